@@ -1,0 +1,134 @@
+// Tensors on both sides of the C interface: the host's, and Armadillo's.
+#pragma once
+
+#include <altgrad/plugin.h>
+
+#include <armadillo>
+#include <cstdint>
+#include <exception>
+#include <optional>
+#include <stdexcept>
+#include <type_traits>
+
+namespace ag {
+
+// A service failed or the run was cancelled. The host holds the reason: let this propagate.
+struct HostError : std::exception {
+    explicit HostError(ag_status returned) : status(returned) {}
+    const char* what() const noexcept override { return "a host service failed"; }
+    ag_status status;
+};
+
+namespace detail {
+
+inline void require(ag_status status) {
+    if (status != AG_OK) {
+        throw HostError(status);
+    }
+}
+
+template <class T>
+constexpr ag_dtype dtype_of() {
+    if constexpr (std::is_same_v<T, float>) {
+        return AG_F32;
+    } else if constexpr (std::is_same_v<T, double>) {
+        return AG_F64;
+    } else {
+        static_assert(std::is_same_v<T, arma::s64>, "a tensor holds float, double or arma::s64");
+        return AG_I64;
+    }
+}
+
+template <class T>
+ag_tensor describe(const arma::Mat<T>& matrix) {
+    return {sizeof(ag_tensor),
+            dtype_of<T>(),
+            matrix.n_rows,
+            matrix.n_cols,
+            const_cast<T*>(matrix.memptr()),
+            nullptr};
+}
+
+// An Armadillo matrix over the host's memory. It is only ever handed out by reference, so that
+// `arma::fmat mine = ...` makes a copy, as its author expects.
+template <class T>
+class View {
+public:
+    View() = default;
+    View(const View& /*other*/) {}
+    View& operator=(const View& /*other*/) { return *this; }  // NOLINT(*-self-assignment)
+    ~View() = default;
+
+    arma::Mat<T>& over(void* data, std::uint64_t rows, std::uint64_t cols) {
+        if (!matrix_ || matrix_->memptr() != data || matrix_->n_rows != rows ||
+            matrix_->n_cols != cols) {
+            // Strict: assigning another shape throws, where it would silently detach the view.
+            matrix_.emplace(static_cast<T*>(data), rows, cols, false, true);
+        }
+        return *matrix_;
+    }
+
+    arma::Mat<T>& over(const ag_tensor& dense) { return over(dense.data, dense.rows, dense.cols); }
+
+private:
+    std::optional<arma::Mat<T>> matrix_;
+};
+
+}  // namespace detail
+
+// An input of a service: an Armadillo matrix, a held tensor, or the `.t()` of either.
+struct Operand {
+    Operand(const ag_tensor& described, bool transpose)
+        : tensor(described), transposed(transpose) {}
+    Operand(const arma::fmat& matrix) : Operand(detail::describe(matrix), false) {}
+    Operand(const arma::Op<arma::fmat, arma::op_htrans>& transpose)
+        : Operand(detail::describe(transpose.m), true) {}
+
+    std::uint64_t rows() const { return transposed ? tensor.cols : tensor.rows; }
+    std::uint64_t cols() const { return transposed ? tensor.rows : tensor.cols; }
+
+    ag_tensor tensor;
+    bool transposed;
+};
+
+// Weights or state, held by the host. Copies refer to the same numbers. Pass it to services as
+// it is; read() and write() show its numbers, until the host's current call returns.
+template <class T>
+class Held {
+public:
+    Held() = default;
+    Held(const ag_host* host, const ag_tensor* tensor) : host_(host), tensor_(tensor) {}
+
+    // False for the bias of a model without biases.
+    explicit operator bool() const { return tensor_ != nullptr; }
+
+    std::uint64_t rows() const { return tensor_->rows; }
+    std::uint64_t cols() const { return tensor_->cols; }
+
+    const arma::Mat<T>& read() const { return map(AG_READ); }
+    arma::Mat<T>& write() const { return map(AG_WRITE); }
+
+    operator Operand() const { return {*tensor_, false}; }
+    Operand t() const { return {*tensor_, true}; }
+
+    const ag_tensor* handle() const { return tensor_; }
+
+private:
+    arma::Mat<T>& map(std::uint32_t access) const {
+        if (host_ == nullptr) {
+            throw std::logic_error(
+                "this tensor has no numbers: it is empty, or check() is running");
+        }
+        void* data = nullptr;
+        detail::require(host_->map(host_, tensor_, access, &data));
+        return view_.over(data, rows(), cols());
+    }
+
+    const ag_host* host_ = nullptr;
+    const ag_tensor* tensor_ = nullptr;
+    mutable detail::View<T> view_;
+};
+
+using Tensor = Held<float>;
+
+}  // namespace ag
