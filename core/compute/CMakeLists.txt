@@ -1,0 +1,5 @@
+find_package(dnnl REQUIRED)
+find_package(hwy REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+altgrad_add_module(compute altgrad_base)
+target_link_libraries(altgrad_compute PRIVATE DNNL::dnnl hwy::hwy OpenMP::OpenMP_CXX)

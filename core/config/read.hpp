@@ -1,0 +1,23 @@
+// From a pipeline file to checked settings, and back.
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "config/pipeline.hpp"
+#include "plugin/catalog.hpp"
+
+namespace altgrad {
+
+// `overrides` are --set's KEY=VALUE. Throws InputError with file, line and what to write instead.
+Pipeline read_pipeline(const std::filesystem::path& file, std::span<const std::string> overrides,
+                       const Catalog& catalog);
+
+// Every setting, such that reading it gives the same pipeline.
+std::string to_toml(const Pipeline& pipeline);
+
+// The network that these settings make for this data. Throws InputError where they don't fit.
+Architecture architecture_for(const ModelSettings& model, const Schema& schema);
+
+}  // namespace altgrad

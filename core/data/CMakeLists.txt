@@ -1,0 +1,1 @@
+altgrad_add_module(data altgrad_model)

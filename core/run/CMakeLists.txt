@@ -1,0 +1,1 @@
+altgrad_add_module(run altgrad_config)
