@@ -1,1 +1,17 @@
+// The program's commands, one file each.
 #pragma once
+
+#include "cli/command.hpp"
+
+namespace altgrad {
+
+void add_run_command(const Command& program);
+void add_trainers_command(const Command& program);
+
+// In the order of the help.
+inline void add_commands(const Command& program) {
+    add_run_command(program);
+    add_trainers_command(program);
+}
+
+}  // namespace altgrad

@@ -3,16 +3,14 @@
 
 #include <altgrad/plugin.h>
 
-#include <cstdint>
 #include <filesystem>
-#include <map>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "base/names.hpp"
 #include "model/optimizer.hpp"
+#include "model/options.hpp"
 
 namespace altgrad {
 
@@ -20,9 +18,6 @@ enum class Level { signal, step, solver };
 constexpr auto names_of(Level /*unused*/) {
     return Names<3>{"signal", "step", "solver"};
 }
-
-using OptionValue = std::variant<bool, std::int64_t, double, std::string>;
-using OptionValues = std::map<std::string, OptionValue>;  // one left out takes its default
 
 struct Bound {
     double value;
