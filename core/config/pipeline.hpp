@@ -17,7 +17,7 @@
 namespace altgrad {
 
 struct ModelSettings {
-    std::vector<std::size_t> hidden;
+    std::vector<std::size_t> hidden{100};
     Activation activation = Activation::tanh;
     std::optional<Output> output;  // else softmax, or linear in regression
     bool bias = true;
