@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <span>
 #include <string>
 
@@ -16,6 +17,9 @@ Pipeline read_pipeline(const std::filesystem::path& file, std::span<const std::s
 
 // Every setting, such that reading it gives the same pipeline.
 std::string to_toml(const Pipeline& pipeline);
+
+// The same by --set's keys, with stages by number: "stage.2.optimizer.lr" is "0.001".
+std::map<std::string, std::string> flat_settings(const Pipeline& pipeline);
 
 // The network that these settings make for this data. Throws InputError where they don't fit.
 Architecture architecture_for(const ModelSettings& model, const Schema& schema);
