@@ -1,0 +1,70 @@
+#include "base/memory.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+
+namespace altgrad {
+namespace {
+
+double page_size() {
+    return static_cast<double>(::sysconf(_SC_PAGESIZE));
+}
+
+double resident_bytes() {
+    double all_pages = 0;
+    double resident_pages = 0;
+    std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
+    return resident_pages * page_size();
+}
+
+// This process's group, below the root of the unified hierarchy.
+fs::path own_cgroup() {
+    std::ifstream groups("/proc/self/cgroup");
+    for (std::string line; std::getline(groups, line);) {
+        if (line.starts_with("0::/")) {
+            return line.substr(4);
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+double memory_limit() {
+    double limit = static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * page_size();
+    if (rlimit space{}; ::getrlimit(RLIMIT_AS, &space) == 0) {
+        limit = std::min(limit, static_cast<double>(space.rlim_cur));
+    }
+    for (fs::path group = own_cgroup();; group = group.parent_path()) {
+        if (double most = 0; std::ifstream("/sys/fs/cgroup" / group / "memory.max") >> most) {
+            limit = std::min(limit, most);
+        }
+        if (group.empty()) {
+            return limit;
+        }
+    }
+}
+
+void require_memory(double bytes, std::string_view what, std::string_view advice) {
+    const double room = std::max(memory_limit() - resident_bytes(), 0.0);
+    if (bytes > room) {
+        throw InputError("{} needs about {} of memory, and {} is left; {}", what,
+                         format_bytes(bytes), format_bytes(room), advice);
+    }
+}
+
+std::string format_bytes(double bytes) {
+    if (bytes >= 1e12) {
+        return fmt::format("{:.3g} TB", bytes / 1e12);
+    }
+    return bytes >= 1e9 ? fmt::format("{:.1f} GB", bytes / 1e9)
+                        : fmt::format("{:.0f} MB", bytes / 1e6);
+}
+
+}  // namespace altgrad
