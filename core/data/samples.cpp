@@ -15,19 +15,14 @@ Samples::Samples(Records records, std::vector<std::uint32_t> rows,
 
 void Samples::gather_inputs(std::span<const std::uint32_t> picks, View inputs) const {
     const Scaling& scaling = schema_->input_scaling;
-    const auto gather = [&](auto records) {
+    records_.with_inputs([&](auto records) {
         parallel_for(picks.size(), grain_for(inputs.rows), [&](std::size_t begin, std::size_t end) {
             for (std::size_t index = begin; index < end; ++index) {
                 scale_sample(records.column((*rows_)[picks[index]]).data(), scaling.offset.data(),
                              scaling.factor.data(), inputs.column(index));
             }
         });
-    };
-    if (records_.bytes.data != nullptr) {
-        gather(records_.bytes);
-    } else {
-        gather(records_.floats);
-    }
+    });
 }
 
 void Samples::gather_targets(std::span<const std::uint32_t> picks, std::array<float, 2> off_on,

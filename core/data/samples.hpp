@@ -1,6 +1,7 @@
 // Samples in memory as they were read, and the way from them to a scaled batch.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <memory>
@@ -19,6 +20,15 @@ struct Records {
     ConstView floats;                      // ...or these
     std::span<const std::int32_t> labels;  // classification
     ConstView targets;                     // regression
+
+    std::size_t count() const { return std::max(bytes.cols, floats.cols); }
+    std::size_t width() const { return std::max(bytes.rows, floats.rows); }
+
+    // Calls `visit` with the inputs, whichever they are.
+    template <class Visit>
+    auto with_inputs(const Visit& visit) const {
+        return bytes.data != nullptr ? visit(bytes) : visit(floats);
+    }
 };
 
 // A training, validation or test set: some records, in an order. Cheap to copy.
@@ -30,6 +40,10 @@ public:
     std::size_t size() const { return rows_ ? rows_->size() : 0; }
     bool empty() const { return size() == 0; }
     const Schema& schema() const { return *schema_; }
+    const Records& records() const { return records_; }
+    std::span<const std::uint32_t> rows() const {
+        return rows_ ? *rows_ : std::span<const std::uint32_t>();
+    }
 
     // Writes the scaled inputs of the samples numbered `picks`, a column each.
     void gather_inputs(std::span<const std::uint32_t> picks, View inputs) const;

@@ -1,0 +1,75 @@
+#include "data/decoded.hpp"
+
+#include <unordered_map>
+
+#include "base/checksum.hpp"
+#include "base/error.hpp"
+#include "data/each.hpp"
+
+namespace altgrad {
+namespace {
+
+Records relabelled(const Decoded& data, const std::vector<std::string>& classes) {
+    std::unordered_map<std::string_view, std::int32_t> numbers;
+    for (std::size_t index = 0; index < classes.size(); ++index) {
+        numbers.emplace(classes[index], index);
+    }
+    auto storage = std::make_shared<Storage>();
+    storage->borrowed = data.records.owner;
+    for (const std::int32_t label : data.records.labels) {
+        const auto found = numbers.find(data.outputs[label]);
+        if (found == numbers.end()) {
+            throw InputError("{} has the class {:?}, which is none of the model's {}", data.name,
+                             data.outputs[label], classes.size());
+        }
+        storage->labels.push_back(found->second);
+    }
+    Records records = data.records;
+    records.labels = storage->labels;
+    records.owner = std::move(storage);
+    return records;
+}
+
+template <class Range>
+std::string_view bytes_of(const Range& range) {
+    return {reinterpret_cast<const char*>(std::to_address(range.begin())),
+            range.size() * sizeof(*range.begin())};
+}
+
+}  // namespace
+
+Records conformed(const Decoded& data, const Schema& model) {
+    if (data.records.width() != model.input_count()) {
+        throw InputError("{} has {} inputs, but the model takes {}", data.name,
+                         data.records.width(), model.input_count());
+    }
+    if (data.task != model.task) {
+        throw InputError("{} is for {}, but the model is for {}", data.name, name_of(data.task),
+                         name_of(model.task));
+    }
+    if (data.task == Task::classification) {
+        return relabelled(data, model.outputs);
+    }
+    if (data.outputs.size() != model.outputs.size()) {
+        throw InputError("{} has {} targets, but the model gives {}", data.name,
+                         data.outputs.size(), model.outputs.size());
+    }
+    return data.records;
+}
+
+// A checksum of the blocks' checksums, so that threads can share the work.
+std::string checksum_of(const Records& records) {
+    constexpr std::size_t block = 1 << 22;
+    const std::string_view inputs = records.with_inputs([](auto view) { return bytes_of(view); });
+    std::vector<std::string> sums((inputs.size() + block - 1) / block);
+    each_in_parallel(sums.size(), [&](std::size_t index) {
+        sums[index] = checksum(inputs.substr(index * block, block));
+    });
+    Checksum whole;
+    for (const std::string& sum : sums) {
+        whole.add(sum);
+    }
+    return whole.add(bytes_of(records.labels)).add(bytes_of(records.targets)).finish();
+}
+
+}  // namespace altgrad

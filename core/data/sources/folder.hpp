@@ -1,0 +1,28 @@
+// Finds a public data set's files in a folder, under the names that they usually have.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "data/formats/bytes.hpp"
+#include "data/settings.hpp"
+
+namespace altgrad {
+
+class SourceFolder {
+public:
+    // Looks in `dir`, in the usual folders below it, and in the publisher's archive.
+    SourceFolder(Source source, const fs::path& dir);
+
+    bool has(const std::string& name) const { return members_.contains(name) || find(name); }
+    Bytes read(const std::string& name) const;  // throws InputError
+
+private:
+    std::optional<fs::path> find(const std::string& name) const;
+
+    Source source_;
+    fs::path folder_;
+    std::map<std::string, Bytes> members_;
+};
+
+}  // namespace altgrad
