@@ -205,6 +205,18 @@ public:
         }
     }
 
+    // Calls body(column) for each of a matrix's columns, on as many threads as its size repays.
+    template <class Body>
+    void for_each_column(const arma::fmat& matrix, const Body& body) const {
+        constexpr std::uint64_t floats_a_thread = 8192;
+        parallel_for(matrix.n_cols, (floats_a_thread / (matrix.n_rows + 1)) + 1,
+                     [&](std::uint64_t begin, std::uint64_t end) {
+                         for (std::uint64_t column = begin; column < end; ++column) {
+                             body(column);
+                         }
+                     });
+    }
+
 private:
     // Resizing an `out` that is also an input would free that input.
     template <class T>
