@@ -35,7 +35,7 @@ public:
     std::span<const std::byte> bytes() const;
     std::span<std::byte> edit_bytes();
 
-    ConstPanels packed() const;
+    ConstPanels packed() const;  // of a single column: its numbers in order
     Panels edit_packed();
 
     bool is_finite() const;
@@ -51,6 +51,13 @@ private:
 };
 
 using Tensors = std::map<std::string, Matrix, std::less<>>;
+
+// The tensor `name`, of zeros if it is new. Throws RunError if it is there with another shape.
+Matrix& find_or_add(Tensors& tensors, const std::string& name, std::size_t rows, std::size_t cols,
+                    Dtype dtype);
+
+// Between any two forms of one shape.
+void copy_panels(ConstPanels from, Panels to);
 
 // out = in'
 void transpose(ConstView in, View out);

@@ -15,7 +15,7 @@ constexpr std::size_t ceil_div(std::size_t count, std::size_t unit) {
 }
 
 // Describes both forms. Packed, a panel's columns follow one another, and the last panel is
-// filled up with zeros. Dense, they are a whole column of the matrix apart.
+// filled up to 16 rows. Dense, they are a whole column of the matrix apart.
 template <class T>
 struct BasicPanels {
     T* data = nullptr;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -27,6 +28,9 @@ Precision precision_in_use();
 
 // The cores that the affinity mask and the container's CPU quota leave this process.
 std::size_t available_cores();
+
+// That quota, in cores; infinite without one. `root` holds proc/ and sys/.
+double cpu_quota(const std::filesystem::path& root = "/");
 
 std::string cpu_name();
 

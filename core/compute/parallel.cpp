@@ -1,0 +1,59 @@
+#include "compute/parallel.hpp"
+
+#include <omp.h>
+
+#include <cfenv>
+
+#include "compute/settings.hpp"
+
+// LLVM's and Intel's OpenMP runtimes have it; GNU's spins only briefly anyway.
+extern "C" [[gnu::weak]] void kmp_set_defaults(const char* settings);  // NOLINT(*-declaration)
+
+namespace altgrad {
+namespace {
+
+std::size_t threads_in_use = 0;
+
+// Saturated tanh and Adam's moments fill with denormals, which would slow a run severalfold.
+void flush_denormals() {
+    std::fenv_t environment;
+    std::fegetenv(&environment);
+#ifdef __x86_64__
+    environment.__mxcsr |= 0x8040;  // flush to zero, denormals are zero
+#elif defined(__aarch64__)
+    environment.__fpcr |= 1U << 24;
+#endif
+    std::fesetenv(&environment);
+}
+
+}  // namespace
+
+std::size_t thread_count() {
+    if (threads_in_use == 0) {
+        set_thread_count(available_cores());
+    }
+    return threads_in_use;
+}
+
+void set_thread_count(std::size_t threads) {
+    if (threads_in_use == 0 && kmp_set_defaults != nullptr) {
+        // Long enough to bridge the gaps within a step. The default of 200 ms would starve
+        // another process on the same cores.
+        kmp_set_defaults("KMP_BLOCKTIME=100us");
+    }
+    threads_in_use = threads;
+    omp_set_dynamic(0);
+    omp_set_num_threads(static_cast<int>(threads));
+#pragma omp parallel
+    flush_denormals();
+}
+
+void run_parts(std::size_t parts, void (*task)(const void*, std::size_t), const void* context) {
+    // Always the whole team: changing its size costs more than leaving some of it idle.
+#pragma omp parallel for schedule(static, 1)
+    for (std::size_t part = 0; part < parts; ++part) {
+        task(context, part);
+    }
+}
+
+}  // namespace altgrad

@@ -1,0 +1,113 @@
+// The innermost loop of a product: a few panels by a few columns, summed in registers.
+#if defined(ALTGRAD_TILE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ALTGRAD_TILE_INL
+#undef ALTGRAD_TILE_INL
+#else
+#define ALTGRAD_TILE_INL
+#endif
+
+#include <array>
+#include <utility>
+
+#include "compute/pack-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace altgrad::HWY_NAMESPACE {
+
+// As many sums as leave a few registers free: 24 of 32, or 12 of 16.
+inline constexpr std::size_t tile_panels = lanes == panel_rows ? 4 : 1;
+inline constexpr std::size_t tile_cols = lanes == 4 && HWY_ARCH_X86 ? 3 : 6;
+
+// A tile fetches one line of what is needed next for every so many terms.
+inline constexpr std::size_t terms_per_fetch = 4;
+
+struct Tile {
+    std::size_t terms;
+    const float* a;  // packed
+    std::size_t a_panel_stride;
+    const float* b;
+    std::size_t b_term_stride;
+    std::size_t b_column_stride;
+    float* sums;  // packed
+    std::size_t sums_panel_stride;
+    bool continues;  // from what `sums` holds, rather than from zero
+    const float* upcoming;
+};
+
+template <bool bf16>
+HWY_INLINE Vector add_term(Vector a, Vector b, Vector sum) {
+    if constexpr (bf16) {
+        Vector odd = hn::Zero(floats);
+        sum = hn::ReorderWidenMulAccumulate(floats, hn::BitCast(Halves(), a),
+                                            hn::BitCast(Halves(), b), sum, odd);
+        return hn::RearrangeToOddPlusEven(sum, odd);
+    } else {
+        return hn::MulAdd(a, b, sum);
+    }
+}
+
+template <std::size_t panels, std::size_t cols, bool bf16>
+HWY_FLATTEN void compute_tile(const Tile& tile) {
+    constexpr std::size_t vectors = panels * panel_rows / lanes;
+    const auto offset = [](std::size_t vector, std::size_t panel_stride) {
+        return (vector * lanes / panel_rows * panel_stride) + (vector * lanes % panel_rows);
+    };
+    const auto for_each_sum = [](const auto& body) HWY_ATTR {
+#pragma GCC unroll 6
+        for (std::size_t col = 0; col < cols; ++col) {
+#pragma GCC unroll 4
+            for (std::size_t vector = 0; vector < vectors; ++vector) {
+                body(col, vector);
+            }
+        }
+    };
+    const Tile at = tile;
+    const auto place = [&](std::size_t col, std::size_t vector) {
+        return at.sums + offset(vector, at.sums_panel_stride) + (col * panel_rows);
+    };
+
+    Vector sums[cols][vectors];
+    for_each_sum([&](std::size_t col, std::size_t vector) HWY_ATTR {
+        sums[col][vector] = at.continues ? hn::Load(floats, place(col, vector)) : hn::Zero(floats);
+    });
+    const float* a = at.a;
+    const float* b = at.b;
+    const auto add_next_term = [&]() HWY_ATTR {
+        for_each_sum([&](std::size_t col, std::size_t vector) HWY_ATTR {
+            sums[col][vector] =
+                add_term<bf16>(hn::Load(floats, a + offset(vector, at.a_panel_stride)),
+                               splat(b[col * at.b_column_stride]), sums[col][vector]);
+        });
+        a += panel_rows;
+        b += at.b_term_stride;
+    };
+    const float* upcoming = at.upcoming;
+    for (std::size_t round = at.terms / terms_per_fetch; round > 0; --round) {
+        __builtin_prefetch(upcoming, 0, 2);
+        upcoming += panel_rows;
+#pragma GCC unroll 4
+        for (std::size_t term = 0; term < terms_per_fetch; ++term) {
+            add_next_term();
+        }
+    }
+#pragma GCC unroll 1
+    for (std::size_t rest = at.terms % terms_per_fetch; rest > 0; --rest) {
+        add_next_term();
+    }
+    for_each_sum([&](std::size_t col, std::size_t vector)
+                     HWY_ATTR { hn::Store(sums[col][vector], floats, place(col, vector)); });
+}
+
+// The function for a tile of this size.
+template <bool bf16>
+HWY_INLINE auto tile_function(std::size_t panels, std::size_t cols) {
+    static constexpr auto table = []<std::size_t... index>(std::index_sequence<index...>) {
+        return std::array{compute_tile<(index / tile_cols) + 1, (index % tile_cols) + 1, bf16>...};
+    }(std::make_index_sequence<tile_panels * tile_cols>());
+    return table[((panels - 1) * tile_cols) + cols - 1];
+}
+
+}  // namespace altgrad::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,93 @@
+// What the vectorized code shares. Highway includes it once for each instruction set.
+#if defined(ALTGRAD_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ALTGRAD_VECTORS_INL
+#undef ALTGRAD_VECTORS_INL
+#else
+#define ALTGRAD_VECTORS_INL
+#endif
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+#include "compute/elementwise.hpp"
+#include "compute/panels.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace altgrad::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::CappedTag<float, panel_rows>;
+using Vector = hn::Vec<Floats>;
+inline constexpr Floats floats;
+inline constexpr std::size_t lanes = hn::MaxLanes(floats);
+
+HWY_INLINE Vector splat(float value) {
+    return hn::Set(floats, value);
+}
+
+// Loads and stores of a whole vector, and of the first `count` lanes at the end of an array.
+struct Whole {
+    template <class Tag, class T>
+    HWY_INLINE auto load(Tag tag, const T* from) const {
+        return hn::LoadU(tag, from);
+    }
+    HWY_INLINE Vector load(const float* from) const { return load(floats, from); }
+    HWY_INLINE void store(Vector value, float* to) const { hn::StoreU(value, floats, to); }
+    HWY_INLINE Vector keep(Vector value) const { return value; }
+};
+
+struct Part {
+    template <class Tag, class T>
+    HWY_INLINE auto load(Tag tag, const T* from) const {
+        return hn::LoadN(tag, from, count);
+    }
+    HWY_INLINE Vector load(const float* from) const { return load(floats, from); }
+    HWY_INLINE void store(Vector value, float* to) const { hn::StoreN(value, floats, to, count); }
+    HWY_INLINE Vector keep(Vector value) const {
+        return hn::IfThenElseZero(hn::FirstN(floats, count), value);
+    }
+
+    std::size_t count;
+};
+
+// Calls body(index, access) for each vector of an array, with a Whole or a Part.
+template <class Body>
+HWY_INLINE void for_each_vector(std::size_t count, const Body& body) {
+    std::size_t index = 0;
+    for (; index + lanes <= count; index += lanes) {
+        body(index, Whole{});
+    }
+    if (index < count) {
+        body(index, Part{count - index});
+    }
+}
+
+// Highway's Exp is only defined on a range; beyond it the result would be 0 or infinite anyway.
+// NaN stays NaN, here and below, so that a run that diverges is noticed.
+HWY_INLINE Vector bounded_exp(Vector x) {
+    const Vector limit = splat(87);
+    return hn::Exp(floats, hn::IfThenElse(hn::Gt(hn::Abs(x), limit), hn::CopySign(limit, x), x));
+}
+
+HWY_INLINE Vector apply(Activation f, Vector z) {
+    const Vector one = splat(1);
+    switch (f) {
+        case Activation::tanh:
+            return hn::IfThenElse(hn::IsNaN(z), z, hn::Tanh(floats, z));
+        case Activation::sigmoid:
+            return hn::Div(one, hn::Add(one, bounded_exp(hn::Neg(z))));
+        case Activation::relu:
+            return hn::IfThenZeroElse(hn::Le(z, hn::Zero(floats)), z);
+        case Activation::leaky_relu:
+            return hn::IfNegativeThenElse(z, hn::Mul(z, splat(leaky_slope)), z);
+        case Activation::identity:
+            break;
+    }
+    return z;
+}
+
+}  // namespace altgrad::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
