@@ -21,8 +21,9 @@ struct Tally {
 // Probabilities, or the scores themselves under a linear output. `out` may be `scores`.
 void apply_output(Output output, ConstView scores, View out);
 
-// The sum of the samples' losses. Cross-entropies add up over outputs; squared error averages.
-double loss_sum(Output output, ConstView scores, ConstView targets);
+// The same into separate `outputs`, returning the sum of the samples' losses. Cross-entropies add
+// up over a sample's outputs; squared error averages.
+double loss_sum(Output output, ConstView scores, ConstView targets, View outputs);
 
 // error = scale * the gradient of loss_sum, given what apply_output made. It may be `outputs`.
 void output_error(Output output, ConstView outputs, ConstView targets, float scale, View error);
@@ -30,8 +31,8 @@ void output_error(Output output, ConstView outputs, ConstView targets, float sca
 // The row of a sample's highest score; the first of equals.
 std::int32_t predicted_class(std::span<const float> scores);
 
-// Adds a batch. `labels` is empty in regression.
-void add_to_tally(Tally& tally, Output output, ConstView scores, ConstView targets,
+// Adds a batch and its loss_sum. `labels` is empty in regression.
+void add_to_tally(Tally& tally, double batch_loss, ConstView scores,
                   std::span<const std::int32_t> labels);
 
 }  // namespace altgrad
