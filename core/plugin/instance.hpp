@@ -83,7 +83,4 @@ private:
     void* self_ = nullptr;
 };
 
-// The library whose code this thread is in, or null. Safe to call from a signal handler.
-const char* running_library();
-
 }  // namespace altgrad

@@ -19,6 +19,8 @@ constexpr auto names_of(Level /*unused*/) {
     return Names<3>{"signal", "step", "solver"};
 }
 
+double as_number(const OptionValue& value);  // 0 for text
+
 struct Bound {
     double value;
     bool excluded;
