@@ -41,6 +41,8 @@ private:
         Buffer output;
     };
 
+    ConstView run_layer(std::size_t layer);
+
     const Network& network_;
     Batch batch_;
     Buffer inputs_;

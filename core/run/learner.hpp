@@ -33,7 +33,9 @@ public:
 
 private:
     std::span<const std::uint32_t> next_picks(std::uint64_t epoch);
+    ConstView count_batch(ConstView scores);
     void signal_step();
+    Problem problem();
     const Batch& read(std::size_t layer, std::size_t first, std::size_t count);
 
     const Stage& stage_;

@@ -27,6 +27,7 @@ private:
     const Network& network_;
     Instance* predictor_;
     ForwardPass pass_;
+    Buffer outputs_;
 };
 
 }  // namespace altgrad
