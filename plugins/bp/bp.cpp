@@ -21,4 +21,19 @@ private:
     const ag::Network& net_;
 };
 
-AG_PLUGIN(ag::signal_trainer<Bp>("bp"))
+// The floor for every other rule: what the last layer learns from the initial features.
+class Shallow : public Bp {
+public:
+    static void declare(ag::Declaration<Options>& trainer) {
+        trainer.summary("Only the last layer learns: the floor for the other rules");
+    }
+
+    Shallow(ag::Host& host, const ag::Network& net, const Options& options)
+        : Bp(host, net, options) {
+        for (const ag::Layer& layer : net.hidden()) {
+            host.set_rate(layer, 0);
+        }
+    }
+};
+
+AG_PLUGIN(ag::signal_trainer<Bp>("bp"), ag::signal_trainer<Shallow>("shallow"))

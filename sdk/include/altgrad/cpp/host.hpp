@@ -75,8 +75,8 @@ public:
         std::int32_t is_new = 0;
         detail::require(
             host_->state(host_, name.c_str(), detail::dtype_of<T>(), rows, cols, &tensor, &is_new));
-        const Held<T> held(host_, tensor);
-        if (is_new != 0) {
+        const Held<T> held(host_, tensor, is_new != 0);
+        if (held.is_new()) {
             fill(held.write());
         }
         return held;
@@ -208,16 +208,38 @@ public:
     // Calls body(column) for each of a matrix's columns, on as many threads as its size repays.
     template <class Body>
     void for_each_column(const arma::fmat& matrix, const Body& body) const {
-        constexpr std::uint64_t floats_a_thread = 8192;
-        parallel_for(matrix.n_cols, (floats_a_thread / (matrix.n_rows + 1)) + 1,
-                     [&](std::uint64_t begin, std::uint64_t end) {
-                         for (std::uint64_t column = begin; column < end; ++column) {
-                             body(column);
-                         }
-                     });
+        for_each(matrix.n_cols, (floats_a_thread / (matrix.n_rows + 1)) + 1, body);
+    }
+
+    // The same for each element's index, in a vectorized loop: body(i) touches only elements i.
+    template <class Body>
+    void for_each_element(const arma::fmat& matrix, const Body& body) const {
+        for_each(matrix.n_elem, floats_a_thread, body);
+    }
+
+    // out = an element-wise expression, which may read `out`: assign(v, v + rate * (a - b)).
+    template <class Expression>
+    void assign(arma::fmat& out, const Expression& expression) const {
+        const arma::Proxy<Expression> elements(expression);
+        out.set_size(elements.get_n_rows(), elements.get_n_cols());
+        for_each_element(out, [&](std::uint64_t i) { out[i] = elements[i]; });
     }
 
 private:
+    static constexpr std::uint64_t floats_a_thread = 8192;  // fewer don't repay waking one
+
+    template <class Body>
+    void for_each(std::uint64_t count, std::uint64_t grain, const Body& body) const {
+        parallel_for(count, grain, [&](std::uint64_t begin, std::uint64_t end) {
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+            for (std::uint64_t index = begin; index < end; ++index) {
+                body(index);
+            }
+        });
+    }
+
     // Resizing an `out` that is also an input would free that input.
     template <class T>
     static void resize(arma::Mat<T>& out, std::uint64_t rows, std::uint64_t cols, const Operand& a,

@@ -97,10 +97,14 @@ template <class T>
 class Held {
 public:
     Held() = default;
-    Held(const ag_host* host, const ag_tensor* tensor) : host_(host), tensor_(tensor) {}
+    Held(const ag_host* host, const ag_tensor* tensor, bool fresh = false)
+        : host_(host), tensor_(tensor), is_new_(fresh) {}
 
     // False for the bias of a model without biases.
     explicit operator bool() const { return tensor_ != nullptr; }
+
+    // True for state that this instance made, false for what a checkpoint or a model gave it.
+    bool is_new() const { return is_new_; }
 
     std::uint64_t rows() const { return tensor_->rows; }
     std::uint64_t cols() const { return tensor_->cols; }
@@ -126,6 +130,7 @@ private:
 
     const ag_host* host_ = nullptr;
     const ag_tensor* tensor_ = nullptr;
+    bool is_new_ = false;
     mutable detail::View<T> view_;
 };
 
