@@ -30,3 +30,6 @@ altgrad_add_tests(reference reference altgrad_run altgrad::armadillo)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME e2e COMMAND Python3::Interpreter -m pytest -q WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 set_tests_properties(e2e PROPERTIES ENVIRONMENT "ALTGRAD_BUILD=${PROJECT_BINARY_DIR}")
+
+add_executable(peak bench/peak.cpp)
+target_link_libraries(peak PRIVATE altgrad_compute)

@@ -16,11 +16,6 @@ const std::vector<std::int64_t>& targets() {
     return found;
 }
 
-// oneDNN's values are masks, in which a later instruction set includes the earlier ones.
-bool cpu_has(dnnl_cpu_isa_t wanted) {
-    return (dnnl_get_effective_cpu_isa() & wanted) == wanted;
-}
-
 }  // namespace
 
 std::vector<std::string> instruction_sets() {
@@ -50,11 +45,13 @@ Engine engine_in_use() {
 }
 
 bool has_bf16_products() {
-    return cpu_has(dnnl_cpu_isa_avx512_core_bf16);
+    return (targets().front() & (HWY_AVX3_ZEN4 | HWY_AVX3_SPR)) != 0;
 }
 
 bool has_amx() {
-    return cpu_has(dnnl_cpu_isa_avx512_core_amx);
+    // oneDNN's values are masks, in which a later instruction set includes the earlier ones.
+    constexpr unsigned amx = dnnl_cpu_isa_avx512_core_amx;
+    return (dnnl_get_effective_cpu_isa() & amx) == amx;
 }
 
 void use_precision(Precision precision) {

@@ -67,7 +67,7 @@ HWY_INLINE void for_each_vector(std::size_t count, const Body& body) {
 // NaN stays NaN, here and below, so that a run that diverges is noticed.
 HWY_INLINE Vector bounded_exp(Vector x) {
     const Vector limit = splat(87);
-    return hn::Exp(floats, hn::IfThenElse(hn::Gt(hn::Abs(x), limit), hn::CopySign(limit, x), x));
+    return hn::IfThenElse(hn::IsNaN(x), x, hn::Exp(floats, hn::Clamp(x, hn::Neg(limit), limit)));
 }
 
 HWY_INLINE Vector apply(Activation f, Vector z) {
