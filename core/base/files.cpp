@@ -82,6 +82,16 @@ std::string read_file(const fs::path& path) {
     throw InputError("can't read {}: {}", path.string(), std::strerror(errno));
 }
 
+Descriptor open_to_append(const fs::path& path) {
+    return open_to_write(path, O_APPEND);
+}
+
+void sync(const Descriptor& file, const fs::path& path) {
+    if (::fsync(file.number()) != 0) {
+        fail("write", path);
+    }
+}
+
 void write_all(const Descriptor& file, std::string_view bytes, const fs::path& path) {
     while (!bytes.empty()) {
         const ssize_t count = ::write(file.number(), bytes.data(), bytes.size());
@@ -100,7 +110,8 @@ void write_file(const fs::path& path, std::span<const std::string_view> parts) {
         for (const std::string_view part : parts) {
             write_all(file, part, path);
         }
-        if (::fsync(file.number()) != 0 || ::rename(partial.c_str(), path.c_str()) != 0) {
+        sync(file, path);
+        if (::rename(partial.c_str(), path.c_str()) != 0) {
             fail("write", path);
         }
     } catch (const RunError&) {

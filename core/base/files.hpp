@@ -39,8 +39,12 @@ inline void write_file(const fs::path& path, std::string_view text) {
     write_file(path, std::span(&text, 1));
 }
 
-// Writes all of `bytes`. `path` is for the RunError.
+// Creates the file if need be. Throws RunError.
+Descriptor open_to_append(const fs::path& path);
+
+// Writes all of `bytes`, or waits until all that was written is on disk. `path` is for the RunError.
 void write_all(const Descriptor& file, std::string_view bytes, const fs::path& path);
+void sync(const Descriptor& file, const fs::path& path);
 
 // An exclusive lock on `path`, which is created. It ends with the descriptor or the process.
 Descriptor wait_for_lock(const fs::path& path);

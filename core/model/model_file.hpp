@@ -62,4 +62,7 @@ struct InitialModel {
 // Reads layers.K.weight and layers.K.bias from any safetensors file. Throws InputError.
 InitialModel load_initial_model(const std::filesystem::path& path);
 
+// The inputs, then each layer's outputs.
+std::vector<std::size_t> widths_of(const std::vector<Layer>& layers);
+
 }  // namespace altgrad

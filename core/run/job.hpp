@@ -27,6 +27,9 @@ Job prepare_job(Pipeline pipeline, const DataLoader& load = {});
 
 std::vector<const Stage*> enabled_stages(const Pipeline& pipeline);
 
+// "stage 2 (finetune)"
+std::string describe(const Stage& stage);
+
 // The network before its first stage.
 Network initial_network(const Job& job);
 

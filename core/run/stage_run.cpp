@@ -1,0 +1,266 @@
+#include "run/stage_run.hpp"
+
+#include <cmath>
+
+#include "run/scorer.hpp"
+#include "run/stop.hpp"
+
+namespace altgrad {
+namespace {
+
+constexpr double seconds_between_shows = 0.1;
+
+void require_finite(double loss) {
+    if (!std::isfinite(loss)) {
+        throw NotFinite("the loss is {}", std::isnan(loss) ? "NaN" : "infinite");
+    }
+}
+
+std::string advice_on_divergence(const Job& job, const Stage& stage) {
+    std::string advice = "Try smaller initial weights";
+    if (stage.trainer->level != Level::solver) {
+        advice = fmt::format("Try a lower learning rate (--set stage.{}.optimizer.lr={:g})",
+                             stage.number, stage.optimizer.lr / 10);
+    }
+    const bool is_scaled = job.pipeline.data.scale != Scale::none;
+    return advice + (is_scaled ? "." : ", or scale the inputs (--set data.scale=standard).");
+}
+
+bool is_better(const Figures& figures, const Figures& than) {
+    return figures.accuracy ? figures.accuracy > than.accuracy : figures.loss < than.loss;
+}
+
+}  // namespace
+
+StageRun::StageRun(const Job& job, const Stage& stage, RunState& state, Journal& journal,
+                   const Observer& observer)
+    : job_(job),
+      stage_(stage),
+      state_(state),
+      progress_(state.progress.stage),
+      journal_(journal),
+      observer_(observer),
+      clock_(state.progress) {}
+
+void StageRun::run(bool is_last) {
+    try {
+        start_learner();
+        while (!is_over()) {
+            epoch_ = progress_.epochs + 1;
+            if (epochs_trained() < epoch_) {  // else it was stopped while evaluating
+                is_solver() ? solve_pass() : train_epoch();
+            }
+            record_epoch();
+        }
+        state_.progress.finished.push_back(conclude());
+        hand_over(is_last);
+    } catch (const NotFinite& error) {
+        throw NotFinite("{}: training diverged: {}.\n{}", position(), error.what(),
+                        advice_on_divergence(job_, stage_));
+    } catch (const RunError& error) {
+        throw RunError("{}: {}", position(), error.what());
+    } catch (const Interrupted&) {
+        throw Interrupted("Stopped in {}.", position());
+    }
+}
+
+std::size_t StageRun::epochs_trained() const {
+    return state_.training.step / (is_solver() ? 1 : learner_->steps_per_epoch());
+}
+
+bool StageRun::is_over() const {
+    if (is_solver()) {
+        return progress_.epochs > 0 && progress_.epochs >= progress_.passes;
+    }
+    return progress_.epochs >= stage_.epochs ||
+           (stage_.patience && progress_.epochs > 0 &&
+            progress_.epochs - progress_.kept_epoch >= *stage_.patience);
+}
+
+std::string StageRun::position() const {
+    if (epoch_ == 0) {
+        return describe(stage_);
+    }
+    return fmt::format("{}, {} {}", describe(stage_), is_solver() ? "pass" : "epoch", epoch_);
+}
+
+void StageRun::start_learner() {
+    Listener listener;
+    listener.metric = [this](std::string_view name, double value) {
+        if (std::isfinite(value)) {  // JSON has no other numbers
+            progress_.reported[std::string(name)] = value;
+        }
+    };
+    if (is_solver()) {  // the others finish their batch, so that there is a state to save
+        listener.progress = [this](double fraction) {
+            clock_.book_training();
+            show(false, fraction);
+            return !stop_requested();
+        };
+    }
+    learner_.emplace(stage_, job_.pipeline.seed, job_.data.train, state_.training, listener);
+    clock_.book_training();
+}
+
+void StageRun::train_epoch() {
+    for (bool ended = false; !ended;) {
+        ended = learner_->train_batch();
+        clock_.book_training();
+        require_finite(state_.training.running.loss_sum);
+        pause(false);
+    }
+}
+
+// A pass can't be saved halfway, so each begins from a checkpoint.
+void StageRun::solve_pass() {
+    if (progress_.epochs > 0) {
+        save();
+    }
+    show(false, 0);
+    progress_.passes = learner_->solve_pass();
+    clock_.book_training();
+    pause(true);
+}
+
+void StageRun::record_epoch() {
+    Epoch epoch{stage_.number, stage_.name, stage_.trainer->id, epoch_, evaluate_held_out()};
+    if (is_solver()) {
+        epoch.figures.train = evaluate(job_.data.train);
+    } else {
+        epoch.figures.train = figures_of(state_.training.running, job_.data.schema().task);
+        epoch.lr = stage_.optimizer.lr * stage_.schedule.multiplier(epoch_ - 1, stage_.epochs);
+    }
+    keep_if_best(epoch);
+    clock_.book_other();
+    epoch.seconds = std::exchange(progress_.epoch_seconds, 0);
+    epoch.train_seconds = std::exchange(progress_.epoch_train_seconds, 0);
+    epoch.elapsed = state_.progress.seconds;
+    epoch.reported = std::exchange(progress_.reported, {});
+    journal_.add(epoch, state_.progress);
+    progress_.epochs = epoch_;
+    if (observer_.epoch) {
+        observer_.epoch(epoch);
+    }
+    clock_.book_other();
+}
+
+void StageRun::keep_if_best(const Epoch& epoch) {
+    if (stage_.patience) {
+        if (epoch_ > 1 && !is_better(*epoch.figures.validation, *progress_.kept.validation)) {
+            return;
+        }
+        state_.best = TrainingState{state_.training.network, state_.training.trainer};
+    }
+    progress_.kept_epoch = epoch_;
+    progress_.kept = epoch.figures;
+}
+
+StageResult StageRun::conclude() {
+    if (state_.best) {
+        learner_.reset();
+        state_.training.network = std::move(state_.best->network);
+        state_.training.trainer = std::move(state_.best->trainer);
+        state_.best.reset();
+        start_learner();
+    }
+    StageResult result{.number = stage_.number,
+                       .name = stage_.name,
+                       .trainer = stage_.trainer->id,
+                       .epochs = progress_.epochs,
+                       .samples = progress_.epochs * job_.data.train.size(),
+                       .figures = progress_.epochs > 0 ? progress_.kept : evaluate_held_out()};
+    if (!is_solver()) {
+        result.figures.train = evaluate(job_.data.train);
+        result.optimizer = name_of(stage_.optimizer.kind);
+        result.lr = stage_.optimizer.lr;
+    }
+    if (stage_.patience) {
+        result.best_epoch = progress_.kept_epoch;
+    }
+    clock_.book_other();
+    result.seconds = progress_.seconds;
+    result.train_seconds = progress_.train_seconds;
+    return result;
+}
+
+void StageRun::hand_over(bool is_last) {
+    learner_.reset();
+    if (is_last) {
+        journal_.save_final_model(state_, stage_);
+    } else {
+        state_.progress.finished.back().figures.test.confusion.clear();
+        state_.training = TrainingState{std::move(state_.training.network)};
+        progress_ = {};
+        journal_.save_checkpoint(state_, stage_);
+    }
+    clock_.book_other();
+    progress_ = {};
+}
+
+Figures StageRun::evaluate(const Samples& samples) {
+    Measurement measurement(job_.data.schema(), job_.architecture.output);
+    Scorer scorer(state_.training.network, &learner_->instance());
+    scorer.evaluate(samples, [&](const Batch& chunk, ConstView scores) {
+        measurement.add(chunk, scores);
+        clock_.book_other();
+        pause(true);
+    });
+    Figures figures = measurement.figures();
+    require_finite(figures.loss);
+    if (&samples != &job_.data.test) {
+        figures.confusion.clear();
+    }
+    return figures;
+}
+
+Evaluation StageRun::evaluate_held_out() {
+    Evaluation figures{.test = evaluate(job_.data.test)};
+    if (!job_.data.validation.empty()) {
+        figures.validation = evaluate(job_.data.validation);
+    }
+    return figures;
+}
+
+void StageRun::pause(bool evaluating) {
+    if (stop_requested()) {
+        save();
+        throw Interrupted("stopped");
+    }
+    // Evaluating changes nothing that one checkpoint hasn't saved.
+    if (clock_.since_saved >= job_.pipeline.checkpoint_seconds &&
+        saved_step_ != state_.training.step) {
+        save();
+    }
+    show(evaluating, 0);
+}
+
+void StageRun::show(bool evaluating, double share_of_pass) {
+    if (!observer_.activity || clock_.since_shown < seconds_between_shows) {
+        return;
+    }
+    Activity activity{&stage_, epoch_, epochs_in_all()};
+    activity.evaluating = evaluating;
+    double epochs_done = static_cast<double>(state_.training.step) + share_of_pass;
+    if (!is_solver() && state_.training.running.samples > 0) {
+        epochs_done /= static_cast<double>(learner_->steps_per_epoch());
+        activity.running = figures_of(state_.training.running, job_.data.schema().task);
+        activity.samples_per_second =
+            epochs_done * static_cast<double>(job_.data.train.size()) / progress_.train_seconds;
+    }
+    activity.fraction = epochs_done / static_cast<double>(std::max<std::size_t>(activity.epochs, 1));
+    if (activity.epochs > 0 && activity.fraction > 0) {
+        activity.seconds_left = progress_.seconds * (1 - activity.fraction) / activity.fraction;
+    }
+    observer_.activity(activity);
+    clock_.book_other();
+    clock_.since_shown = 0;
+}
+
+void StageRun::save() {
+    journal_.save_checkpoint(state_, stage_);
+    saved_step_ = state_.training.step;
+    clock_.book_other();
+    clock_.since_saved = 0;
+}
+
+}  // namespace altgrad
