@@ -45,7 +45,8 @@ public:
     using Target = std::variant<std::string*, std::size_t*, std::filesystem::path*,
                                 std::vector<std::string>*, std::vector<std::filesystem::path>*>;
 
-    Command(CLI::App& app, Action& chosen) : app_(&app), chosen_(&chosen) {}
+    Command(CLI::App& app, Action& chosen, Context& context)
+        : app_(&app), chosen_(&chosen), context_(&context) {}
 
     // One with an empty summary is left out of the help.
     Command subcommand(const std::string& name, const std::string& summary) const;
@@ -61,8 +62,14 @@ public:
     void action(Action action) const;
 
 private:
+    friend Action parse_command_line(std::span<char*> words, Context& context);
+
+    // Those of Context, which may stand before a command or after it.
+    void declare_shared_options() const;
+
     CLI::App* app_;
     Action* chosen_;
+    Context* context_;
 };
 
 // Fills in `context`, and returns what the words ask for. Throws InputError.

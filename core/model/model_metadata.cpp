@@ -15,7 +15,8 @@ constexpr const char* format_key = "altgrad_format";
 constexpr const char* checksum_key = "altgrad_checksum";
 constexpr const char* attachment_key = "checkpoint";
 
-// Of the contents and not their layout, so it holds when another program rewrites the file as it is.
+// Of the contents and not their layout, so it holds when another program rewrites the file as it
+// is.
 std::string content_checksum(const TensorFile& file) {
     Checksum sum;
     const auto add = [&](std::string_view field) {

@@ -32,8 +32,9 @@ void require_nothing_in_the_way(const fs::path& folder) {
     for (const fs::path& path : owned_paths(folder)) {
         // The second look is for a run that has started here since the first.
         if (fs::exists(fs::symlink_status(path)) && !fs::exists(folder / run_files::identity)) {
-            throw InputError("{} is in the way, and no run of altgrad's wrote it; choose another --out",
-                             path.string());
+            throw InputError(
+                "{} is in the way, and no run of altgrad's wrote it; choose another --out",
+                path.string());
         }
     }
 }
@@ -118,8 +119,8 @@ RunFolder::RunFolder(const Job& job, const Destination& destination)
                          path_.string());
     }
     plan_ = decide(job, identity_, destination);
-    if (plan_ == Plan::start) {
-        for (const fs::path& path : owned_paths(path_)) {
+    for (const fs::path& path : owned_paths(path_)) {
+        if (plan_ == Plan::start || (plan_ == Plan::carry_on && path.extension() == ".part")) {
             fs::remove(path);
         }
     }

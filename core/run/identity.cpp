@@ -43,8 +43,8 @@ Changes changes_between(const Identity& before, const Identity& now) {
     all_settings.insert(now.settings.begin(), now.settings.end());
     for (const auto& [key, value] : all_settings) {
         if (setting(before, key) != setting(now, key)) {
-            changes.inputs.push_back(
-                fmt::format("{} was {}, and is now {}", key, setting(before, key), setting(now, key)));
+            changes.inputs.push_back(fmt::format("{} was {}, and is now {}", key,
+                                                 setting(before, key), setting(now, key)));
         }
     }
     if (before.data != now.data) {

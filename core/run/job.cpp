@@ -15,9 +15,10 @@ namespace {
 template <class Enum>
 void note_if_changed(std::string_view key, Enum saved, Enum chosen) {
     if (saved != chosen) {
-        note(fmt::format("warning: the initial model was trained with {0} = \"{1}\", and this run "
-                         "has model.{0} = \"{2}\"",
-                         key, name_of(saved), name_of(chosen)));
+        note(
+            fmt::format("warning: the initial model was trained with {0} = \"{1}\", and this run "
+                        "has model.{0} = \"{2}\"",
+                        key, name_of(saved), name_of(chosen)));
     }
 }
 
@@ -39,6 +40,11 @@ void check_initial_model(const Job& job) {
     if (!wanted.bias && std::ranges::any_of(initial.layers, has_bias)) {
         throw InputError("{} has biases, which model.bias = false would drop", file);
     }
+    const std::string& first = enabled_stages(job.pipeline).front()->trainer->id;
+    if (initial.trainer.needed && initial.trainer.id != first) {
+        throw InputError("{} predicts only through the trainer \"{}\", so \"{}\" can't follow it",
+                         file, initial.trainer.id, first);
+    }
     if (initial.architecture) {
         note_if_changed("activation", initial.architecture->activation, wanted.activation);
         note_if_changed("output", initial.architecture->output, wanted.output);
@@ -47,23 +53,12 @@ void check_initial_model(const Job& job) {
 
 void check_stages(const Job& job) {
     const Problem problem{job.data.schema().task, job.data.train.size()};
-    std::string needed;  // the trainer that the model so far predicts through
-    if (job.initial && job.initial->trainer.needed) {
-        needed = job.initial->trainer.id;
-    }
     for (const Stage* stage : enabled_stages(job.pipeline)) {
-        const Trainer& trainer = *stage->trainer;
         try {
-            if (!needed.empty() && trainer.id != needed) {
-                throw InputError(
-                    "\"{}\" can't follow \"{}\", whose model predicts only through that trainer",
-                    trainer.id, needed);
-            }
-            check_trainable(trainer, stage->options, job.architecture, problem);
+            check_trainable(*stage->trainer, stage->options, job.architecture, problem);
         } catch (const InputError& error) {
             throw InputError("{}: {}", describe(*stage), error.what());
         }
-        needed = trainer.predicts() ? trainer.id : "";
     }
 }
 

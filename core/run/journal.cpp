@@ -63,7 +63,8 @@ RunState Journal::load_checkpoint() const {
         throw InputError("the checkpoint in {} is of another run", folder_.path().string());
     }
     if (state.progress.metrics_bytes > 0 &&
-        (!fs::exists(metrics_path_) || fs::file_size(metrics_path_) < state.progress.metrics_bytes)) {
+        (!fs::exists(metrics_path_) ||
+         fs::file_size(metrics_path_) < state.progress.metrics_bytes)) {
         throw InputError("{} has lost lines since the last checkpoint", metrics_path_.string());
     }
     Tensors& attached = saved.attached_tensors;

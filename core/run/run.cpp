@@ -11,19 +11,19 @@ namespace {
 
 RunResult result_of(const Job& job, const Identity& identity, const Progress& progress) {
     const DataSettings& data = job.pipeline.data;
-    RunResult result{
-        .name = job.pipeline.name,
-        .seed = job.pipeline.seed,
-        .seconds = progress.seconds,
-        .stages = progress.finished,
-        .widths = job.architecture.widths,
-        .outputs = job.data.schema().outputs,
-        .data_name = data.source ? std::string(name_of(*data.source)) : data.train.filename().string(),
-        .data_checksum = job.data.checksum,
-        .version = std::string(version()),
-        .cpu = cpu_name(),
-        .threads = thread_count(),
-        .precision = std::string(name_of(precision_in_use()))};
+    RunResult result{.name = job.pipeline.name,
+                     .seed = job.pipeline.seed,
+                     .seconds = progress.seconds,
+                     .stages = progress.finished,
+                     .widths = job.architecture.widths,
+                     .outputs = job.data.schema().outputs,
+                     .data_name = data.source ? std::string(name_of(*data.source))
+                                              : data.train.filename().string(),
+                     .data_checksum = job.data.checksum,
+                     .version = std::string(version()),
+                     .cpu = cpu_name(),
+                     .threads = thread_count(),
+                     .precision = std::string(name_of(precision_in_use()))};
     for (const Stage* stage : enabled_stages(job.pipeline)) {
         const Trainer& trainer = *stage->trainer;
         result.plugins[trainer.id] = {trainer.library.path.filename().string(),

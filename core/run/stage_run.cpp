@@ -43,6 +43,9 @@ StageRun::StageRun(const Job& job, const Stage& stage, RunState& state, Journal&
       clock_(state.progress) {}
 
 void StageRun::run(bool is_last) {
+    if (state_.training.step == 0) {
+        state_.training.trainer.clear();
+    }
     try {
         start_learner();
         while (!is_over()) {
@@ -189,7 +192,8 @@ void StageRun::hand_over(bool is_last) {
         journal_.save_final_model(state_, stage_);
     } else {
         state_.progress.finished.back().figures.test.confusion.clear();
-        state_.training = TrainingState{std::move(state_.training.network)};
+        // The trainer's tensors go too, which makes the checkpoint this stage's whole model.
+        state_.training = {std::move(state_.training.network), std::move(state_.training.trainer)};
         progress_ = {};
         journal_.save_checkpoint(state_, stage_);
     }
@@ -247,7 +251,8 @@ void StageRun::show(bool evaluating, double share_of_pass) {
         activity.samples_per_second =
             epochs_done * static_cast<double>(job_.data.train.size()) / progress_.train_seconds;
     }
-    activity.fraction = epochs_done / static_cast<double>(std::max<std::size_t>(activity.epochs, 1));
+    activity.fraction =
+        epochs_done / static_cast<double>(std::max<std::size_t>(activity.epochs, 1));
     if (activity.epochs > 0 && activity.fraction > 0) {
         activity.seconds_left = progress_.seconds * (1 - activity.fraction) / activity.fraction;
     }
