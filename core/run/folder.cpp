@@ -92,6 +92,15 @@ bool create_folder(const fs::path& folder) {
     return created;
 }
 
+Descriptor lock_folder(const fs::path& folder) {
+    std::optional<Descriptor> lock = try_lock(folder / run_files::lock);
+    if (!lock) {
+        throw FolderBusy("another run is using {}; wait for it, or choose another --out",
+                         folder.string());
+    }
+    return std::move(*lock);
+}
+
 }  // namespace
 
 Plan plan_for(const Job& job, const Destination& destination) {
@@ -109,15 +118,22 @@ fs::path new_run_folder(std::string_view name) {
     return folder;
 }
 
+void clear_run(const fs::path& folder) {
+    if (!fs::exists(folder / run_files::identity)) {
+        return;
+    }
+    const Descriptor lock = lock_folder(folder);
+    for (const fs::path& path : owned_paths(folder)) {
+        fs::remove(path);
+    }
+    fs::remove(folder / run_files::identity);
+}
+
 RunFolder::RunFolder(const Job& job, const Destination& destination)
     : path_(destination.folder), identity_(identity_of(job)) {
     require_nothing_in_the_way(path_);
     create_folder(path_);
-    lock_ = try_lock(path_ / run_files::lock);
-    if (!lock_) {
-        throw FolderBusy("another run is using {}; wait for it, or choose another --out",
-                         path_.string());
-    }
+    lock_ = lock_folder(path_);
     plan_ = decide(job, identity_, destination);
     for (const fs::path& path : owned_paths(path_)) {
         if (plan_ == Plan::start || (plan_ == Plan::carry_on && path.extension() == ".part")) {

@@ -1,11 +1,7 @@
 // A run's folder: whose it is, what is in it, and the one process that may write there.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -51,6 +47,9 @@ Plan plan_for(const Job& job, const Destination& destination);
 // Creates runs/NAME-TIMESTAMP, with a number after it if that is taken.
 fs::path new_run_folder(std::string_view name);
 
+// Removes what altgrad wrote for a run there, bar the lock's empty file. Throws FolderBusy.
+void clear_run(const fs::path& folder);
+
 // Holds the folder's lock. Under Plan::start it has been cleared of an earlier run.
 class RunFolder {
 public:
@@ -63,7 +62,7 @@ public:
 private:
     fs::path path_;
     Identity identity_;
-    std::optional<Descriptor> lock_;
+    Descriptor lock_{-1};
     Plan plan_ = Plan::start;
 };
 
