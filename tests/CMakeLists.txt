@@ -27,6 +27,7 @@ foreach(module IN LISTS modules)
 endforeach()
 altgrad_add_tests(reference reference altgrad_run altgrad::armadillo)
 
+add_subdirectory(e2e/support)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME e2e COMMAND Python3::Interpreter -m pytest -q WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 set_tests_properties(e2e PROPERTIES ENVIRONMENT "ALTGRAD_BUILD=${PROJECT_BINARY_DIR}")

@@ -12,6 +12,7 @@ BUILD = Path(os.environ.get("ALTGRAD_BUILD", ROOT / "build")).resolve()
 PROGRAM = BUILD / "bin" / "altgrad"
 PLUGINS = BUILD / "lib" / "altgrad"
 QUICKSTART = ROOT / "configs" / "quickstart.toml"
+SUPPORT = BUILD / "tests" / "support"  # built from support/
 
 # A run of a few hundredths of a second.
 SMALL = """\
