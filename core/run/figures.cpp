@@ -37,7 +37,8 @@ void Measurement::add(const Batch& chunk, ConstView scores) {
             sums.error += miss * miss;
         }
     }
-    add_to_tally(tally_, output_, scores, chunk.targets, chunk.labels);
+    const View outputs = outputs_.shaped(scores.rows, scores.cols);
+    add_to_tally(tally_, loss_sum(output_, scores, chunk.targets, outputs), scores, chunk.labels);
 }
 
 Figures Measurement::figures() const {

@@ -52,6 +52,7 @@ private:
     const Schema& schema_;
     Output output_;
     Tally tally_;
+    Buffer outputs_;
     std::vector<Sums> sums_;
     std::vector<std::vector<std::uint64_t>> confusion_;
 };
