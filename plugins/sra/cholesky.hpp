@@ -29,7 +29,10 @@ public:
             lower_.col(col).head(col).zeros();
             lower_.col(col) %= unit;
         }
-        dependence_ = substitute("T", lower_(rank_, 0, arma::size(size() - rank_, rank_)).t());
+        dependence_.set_size(rank_, size() - rank_);
+        if (!dependence_.is_empty()) {
+            dependence_ = substitute("T", lower_.submat(rank_, 0, size() - 1, rank_ - 1).t());
+        }
     }
 
     arma::uword size() const { return lower_.n_rows; }
