@@ -246,7 +246,7 @@ TEST_CASE("drtp's hidden gradients ignore all later weights") {
 }
 
 TEST_CASE("dkp's last feedback matrix descends the output weights' gradient") {
-    Rig rig("dkp", {}, {{"feedback_lr", 1e-3}, {"feedback_decay", 0.0}});
+    Rig rig("dkp", {.widths = {7, 33, 5, 5}}, {{"feedback_lr", 1e-3}, {"feedback_decay", 0.0}});
     rig.stage.optimizer = {.kind = OptimizerKind::adam, .lr = 1e-3};
     copy_transposes_to_feedback(rig);
     const mat start = rig.weights(2);

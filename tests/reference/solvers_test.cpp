@@ -38,6 +38,11 @@ mat polar_nearest(const mat& m) {
     return (main.u * main.v.t()) + (rest.u * rest.v.t());
 }
 
+// What is left of a repeated input after rounding to f32 is no direction of its own.
+mat pinv_of_f32(const mat& a) {
+    return arma::pinv(a, 1e-7 * arma::norm(a));
+}
+
 mat inverse_of(Activation activation, const mat& a) {
     mat z = a;
     if (activation == Activation::tanh) {
@@ -67,7 +72,7 @@ mat literal_matrix(const Plain& plain, const Rig& rig, std::size_t layer, char s
         a = arma::join_cols(a, std::sqrt(lambda) * arma::eye(a.n_cols, a.n_cols));
     }
     const mat w = plain.w[layer].t();
-    return side == 'l' ? mat(arma::pinv(a) * t * w.t()) : mat(arma::pinv(a * w) * t);
+    return side == 'l' ? mat(pinv_of_f32(a) * t * w.t()) : mat(pinv_of_f32(a * w) * t);
 }
 
 void literal_sweep(Plain& plain, const Rig& rig, const std::string& sides, double ridge = 0) {
