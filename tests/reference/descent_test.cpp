@@ -3,6 +3,7 @@
 #include <catch2/generators/catch_generators.hpp>
 
 #include "reference/plain.hpp"
+#include "support/kernels.hpp"
 
 using namespace altgrad;
 using namespace altgrad::reference;
@@ -54,7 +55,7 @@ TEST_CASE("bp's gradient agrees with finite differences") {
 }
 
 TEST_CASE("bp takes the steps of its definition under every activation") {
-    on_every_kernel([] {
+    test::on_every_kernel([] {
         for (const Activation activation : {Activation::identity, Activation::sigmoid,
                                             Activation::relu, Activation::leaky_relu}) {
             CAPTURE(name_of(activation));
@@ -81,7 +82,7 @@ TEST_CASE("each optimizer takes the steps of its definition") {
          .beta2 = 0.9,
          .eps = 1e-2},
     };
-    on_every_kernel([&] {
+    test::on_every_kernel([&] {
         for (const OptimizerSettings& optimizer : optimizers) {
             for (const Reduction reduction : {Reduction::mean, Reduction::sum}) {
                 CAPTURE(name_of(optimizer.kind), optimizer.weight_decay, name_of(reduction));
@@ -95,7 +96,7 @@ TEST_CASE("each optimizer takes the steps of its definition") {
 }
 
 TEST_CASE("a network large enough to share among threads takes the same steps") {
-    on_every_kernel([] {
+    test::on_every_kernel([] {
         Rig rig("bp", {.widths = {131, 270, 83, 10}, .samples = 200, .batch = 97});
         rig.stage.optimizer.momentum = 0.5;
         check_steps(rig, backpropagate);

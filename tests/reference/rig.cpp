@@ -5,8 +5,6 @@
 #include <numeric>
 
 #include "base/error.hpp"
-#include "compute/kernels.hpp"
-#include "compute/parallel.hpp"
 
 namespace altgrad::reference {
 namespace {
@@ -57,27 +55,6 @@ void assign(Matrix& matrix, const arma::mat& values) {
 double relative_error(const arma::mat& actual, const arma::mat& expected) {
     const double size = arma::norm(expected, "fro");
     return arma::norm(actual - expected, "fro") / (size > 0 ? size : 1);
-}
-
-void on_every_kernel(const std::function<void()>& body) {
-    const auto use = [](const std::string& instructions, Engine engine, std::size_t threads) {
-        use_instruction_set(instructions);
-        use_engine(engine);
-        set_thread_count(threads);
-    };
-    const std::vector<std::string> sets = instruction_sets();
-    const auto try_threads = [&](const std::string& instructions, Engine engine) {
-        for (const std::size_t threads : {1, 2, 5}) {
-            CAPTURE(instructions, name_of(engine), threads);
-            use(instructions, engine, threads);
-            body();
-        }
-    };
-    for (const std::string& instructions : sets) {
-        try_threads(instructions, Engine::tiles);
-    }
-    try_threads(sets.front(), Engine::library);
-    use(sets.front(), Engine::automatic, 1);
 }
 
 Rig::Rig(const std::string& trainer, const Setup& setup, const OptionValues& options)

@@ -34,9 +34,6 @@ void assign(Matrix& matrix, const arma::mat& values);
 // |actual - expected| / |expected|, or |actual| if nothing was expected.
 double relative_error(const arma::mat& actual, const arma::mat& expected);
 
-// Runs `body` on every kernel that this CPU has, on 1, 2 and 5 threads.
-void on_every_kernel(const std::function<void()>& body);
-
 // Change the data, the stage and the state freely until learner() is first called, and call
 // restart() to change them later.
 class Rig {

@@ -2,9 +2,9 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <cmath>
-#include <numbers>
 
 #include "reference/plain.hpp"
+#include "support/kernels.hpp"
 
 using namespace altgrad;
 using namespace altgrad::reference;
@@ -126,7 +126,7 @@ TEST_CASE("each signal rule takes the steps of its definition") {
     });
     const Rule frsf = by_signs(
         [](Plain& plain, const PlainBatch&, std::size_t l) { return plain.state.at(feedback(l)); });
-    on_every_kernel([&] {
+    test::on_every_kernel([&] {
         for (const Setup& setup : awkward_setups()) {
             check_rule("bp", backpropagate, setup);
             check_rule("shallow", shallow, setup);

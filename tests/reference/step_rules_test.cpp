@@ -5,6 +5,7 @@
 
 #include "reference/plain.hpp"
 #include "run/scorer.hpp"
+#include "support/kernels.hpp"
 
 using namespace altgrad;
 using namespace altgrad::reference;
@@ -163,7 +164,7 @@ void check_rule(const std::string& id, const Rule& rule, const Setup& setup, dou
 }  // namespace
 
 TEST_CASE("each step rule takes the steps of its definition") {
-    on_every_kernel([] {
+    test::on_every_kernel([] {
         for (const Setup& setup : awkward_setups()) {
             check_rule("pepita", pepita, setup, 0.02, {{"gain", 0.5}, {"dropout", 0.25}});
             check_rule("pc", pc, setup, 0.05, {{"steps", 5}});
