@@ -57,6 +57,7 @@ struct Pipeline {
     ModelSettings model;
     ComputeSettings compute;
     std::vector<Stage> stages;
+    const Trainer* reference = nullptr;  // what alignment is measured against, if it is loaded
 };
 
 }  // namespace altgrad

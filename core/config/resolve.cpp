@@ -69,6 +69,7 @@ Pipeline resolve_pipeline(const Node& file, const Catalog& catalog) {
     read_model(section("model"), pipeline.model);
     read_table(section("compute"), compute_keys(pipeline.compute), {.where = "in [compute]"});
     pipeline.stages = read_stages(file, pipeline.data, catalog);
+    pipeline.reference = catalog.find("bp");
     return pipeline;
 }
 

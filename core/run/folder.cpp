@@ -14,7 +14,8 @@ namespace {
 
 // The result first: if clearing is cut short, what is left is a run that has not finished.
 constexpr std::array owned_files = {run_files::result,     run_files::report,  run_files::model,
-                                    run_files::checkpoint, run_files::metrics, run_files::config};
+                                    run_files::checkpoint, run_files::metrics, run_files::config,
+                                    run_files::predictions};
 
 std::vector<fs::path> owned_paths(const fs::path& folder) {
     std::vector<fs::path> paths;

@@ -17,6 +17,7 @@ inline constexpr std::string_view config = "config.toml";
 inline constexpr std::string_view metrics = "metrics.jsonl";
 inline constexpr std::string_view checkpoint = "checkpoint.safetensors";
 inline constexpr std::string_view model = "model.safetensors";
+inline constexpr std::string_view predictions = "predictions.safetensors";
 inline constexpr std::string_view result = "result.json";
 inline constexpr std::string_view report = "report.html";
 }  // namespace run_files

@@ -1,5 +1,6 @@
 #include "run/journal.hpp"
 
+#include "run/predictions.hpp"
 #include "run/stop.hpp"
 
 namespace altgrad {
@@ -102,8 +103,12 @@ void Journal::save_checkpoint(const RunState& state, const Stage& stage) {
                record_of(stage), attachment);
 }
 
-void Journal::save_final_model(const RunState& state, const Stage& stage) {
+void Journal::save_final_model(const RunState& state, const Stage& stage,
+                               std::span<const std::int32_t> predictions) {
     const StopDelay saving;
+    if (!predictions.empty()) {
+        write_predictions(folder_.path(), job_.data, predictions);
+    }
     sync(metrics_, metrics_path_);
     save_model(folder_.path() / run_files::model, state.training, job_.data.schema(),
                record_of(stage));

@@ -35,11 +35,22 @@ bool Learner::train_batch() {
     if (state_.step % steps_per_epoch() == 0) {
         state_.running = {};
     }
+    learn_from(next_picks(epoch), epoch);
+    instance_.after_step(pass_.batch());
+
+    const bool ends_epoch = (state_.step + 1) % steps_per_epoch() == 0;
+    if (ends_epoch) {
+        instance_.after_epoch(epoch);
+    }
+    ++state_.step;
+    return ends_epoch;
+}
+
+void Learner::learn_from(std::span<const std::uint32_t> picks, std::uint64_t epoch) {
     OptimizerSettings optimizer = stage_.optimizer;
     optimizer.lr *= stage_.schedule.multiplier(epoch, stage_.epochs);
     instance_.use_optimizer(optimizer);
 
-    const std::span<const std::uint32_t> picks = next_picks(epoch);
     pass_.gather(train_, picks);
     Batch& batch = pass_.batch();
     batch.epoch = epoch;
@@ -51,14 +62,6 @@ bool Learner::train_batch() {
         instance_.step(batch, scores);
         count_batch(scores);
     }
-    instance_.after_step(batch);
-
-    const bool ends_epoch = (state_.step + 1) % steps_per_epoch() == 0;
-    if (ends_epoch) {
-        instance_.after_epoch(epoch);
-    }
-    ++state_.step;
-    return ends_epoch;
 }
 
 std::span<const std::uint32_t> Learner::next_picks(std::uint64_t epoch) {

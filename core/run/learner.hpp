@@ -25,6 +25,9 @@ public:
     // (which starts afresh with each epoch) and counts the step. True if that ended an epoch.
     bool train_batch();
 
+    // The update alone, from these samples: no step is counted, and nothing is called after it.
+    void learn_from(std::span<const std::uint32_t> picks, std::uint64_t epoch);
+
     // Solver level: makes pass number state.step and counts it. Returns how many there are.
     std::uint64_t solve_pass();
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "run/alignment.hpp"
+
 namespace altgrad {
 namespace {
 
@@ -29,7 +31,10 @@ double stage_floats(const Job& job, const Stage& stage, double weights) {
     const auto batch = static_cast<double>(std::min(stage.batch, job.data.train.size()));
     const double activations_and_errors =
         2 * batch * std::accumulate(widths.begin(), widths.end(), 0.0);
-    const double copies = moment_count(stage.optimizer) + (stage.patience ? 1 : 0);
+    double copies = moment_count(stage.optimizer) + (stage.patience ? 1 : 0);
+    if (has_alignment(stage, job.pipeline.reference)) {  // the state again, and two gradients
+        copies += 1 + moment_count(stage.optimizer) + (stage.trainer->level == Level::step ? 1 : 0);
+    }
     return (2 * copies * weights) + activations_and_errors;
 }
 

@@ -54,6 +54,7 @@ static void fields(Fields& field, Epoch& epoch) {
     field("train_seconds", epoch.train_seconds);
     field("elapsed", epoch.elapsed);
     field.if_any("reported", epoch.reported);
+    field.if_any("alignment", epoch.alignment);
 }
 
 static void fields(Fields& field, StageResult& stage) {

@@ -27,9 +27,10 @@ struct Epoch {
     Evaluation figures;      // an epoch's `train` is over its batches, each before its update
     std::optional<double> lr;
     double seconds = 0;
-    double train_seconds = 0;                // without evaluation and saving
-    double elapsed = 0;                      // since the run began, pauses left out
-    std::map<std::string, double> reported;  // by the plugin
+    double train_seconds = 0;                 // without evaluation and saving
+    double elapsed = 0;                       // since the run began, pauses left out
+    std::map<std::string, double> reported;   // by the plugin
+    std::map<std::string, double> alignment;  // degrees from backpropagation, by layer from "0"
 };
 
 struct StageResult {

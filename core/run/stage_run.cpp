@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/log.hpp"
 #include "run/scorer.hpp"
 #include "run/stop.hpp"
 
@@ -40,7 +41,11 @@ StageRun::StageRun(const Job& job, const Stage& stage, RunState& state, Journal&
       progress_(state.progress.stage),
       journal_(journal),
       observer_(observer),
-      clock_(state.progress) {}
+      clock_(state.progress) {
+    if (has_alignment(stage, job.pipeline.reference)) {
+        alignment_.emplace(stage, *job.pipeline.reference, job.pipeline.seed, job.data.train);
+    }
+}
 
 void StageRun::run(bool is_last) {
     if (state_.training.step == 0) {
@@ -133,6 +138,7 @@ void StageRun::record_epoch() {
         epoch.figures.train = figures_of(state_.training.running, job_.data.schema().task);
         epoch.lr = stage_.optimizer.lr * stage_.schedule.multiplier(epoch_ - 1, stage_.epochs);
     }
+    measure_alignment(epoch);
     keep_if_best(epoch);
     clock_.book_other();
     epoch.seconds = std::exchange(progress_.epoch_seconds, 0);
@@ -145,6 +151,21 @@ void StageRun::record_epoch() {
         observer_.epoch(epoch);
     }
     clock_.book_other();
+}
+
+// A diagnostic is not worth a run, so the run outlives its failure.
+void StageRun::measure_alignment(Epoch& epoch) {
+    if (!alignment_) {
+        return;
+    }
+    try {
+        for (const auto& [layer, degrees] : alignment_->angles(state_.training)) {
+            epoch.alignment[std::to_string(layer)] = degrees;
+        }
+    } catch (const RunError& error) {
+        note(fmt::format("warning: {}: alignment can't be measured: {}", position(), error.what()));
+        alignment_.reset();
+    }
 }
 
 void StageRun::keep_if_best(const Epoch& epoch) {
@@ -164,6 +185,7 @@ StageResult StageRun::conclude() {
         state_.training.network = std::move(state_.best->network);
         state_.training.trainer = std::move(state_.best->trainer);
         state_.best.reset();
+        predictions_.clear();
         start_learner();
     }
     StageResult result{.number = stage_.number,
@@ -172,6 +194,9 @@ StageResult StageRun::conclude() {
                        .epochs = progress_.epochs,
                        .samples = progress_.epochs * job_.data.train.size(),
                        .figures = progress_.epochs > 0 ? progress_.kept : evaluate_held_out()};
+    if (predictions_.empty() && result.figures.test.accuracy) {
+        evaluate(job_.data.test);  // of an epoch that was kept, or that another process ended
+    }
     if (!is_solver()) {
         result.figures.train = evaluate(job_.data.train);
         result.optimizer = name_of(stage_.optimizer.kind);
@@ -189,7 +214,7 @@ StageResult StageRun::conclude() {
 void StageRun::hand_over(bool is_last) {
     learner_.reset();
     if (is_last) {
-        journal_.save_final_model(state_, stage_);
+        journal_.save_final_model(state_, stage_, predictions_);
     } else {
         state_.progress.finished.back().figures.test.confusion.clear();
         // The trainer's tensors go too, which makes the checkpoint this stage's whole model.
@@ -204,14 +229,21 @@ void StageRun::hand_over(bool is_last) {
 Figures StageRun::evaluate(const Samples& samples) {
     Measurement measurement(job_.data.schema(), job_.architecture.output);
     Scorer scorer(state_.training.network, &learner_->instance());
+    const bool is_test = &samples == &job_.data.test;
+    if (is_test) {
+        predictions_.clear();
+    }
     scorer.evaluate(samples, [&](const Batch& chunk, ConstView scores) {
+        for (std::size_t k = 0; is_test && k < chunk.labels.size(); ++k) {
+            predictions_.push_back(predicted_class(scores.column(k)));
+        }
         measurement.add(chunk, scores);
         clock_.book_other();
         pause(true);
     });
     Figures figures = measurement.figures();
     require_finite(figures.loss);
-    if (&samples != &job_.data.test) {
+    if (!is_test) {
         figures.confusion.clear();
     }
     return figures;

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "run/alignment.hpp"
 #include "run/journal.hpp"
 #include "run/learner.hpp"
 #include "run/observer.hpp"
@@ -30,6 +31,7 @@ private:
     void train_epoch();
     void solve_pass();
     void record_epoch();
+    void measure_alignment(Epoch& epoch);
     void keep_if_best(const Epoch& epoch);
     StageResult conclude();
     void hand_over(bool is_last);
@@ -50,7 +52,9 @@ private:
     const Observer& observer_;
     StageClock clock_;
     std::optional<Learner> learner_;
-    std::size_t epoch_ = 0;  // the one in hand, from 1; 0 before the first
+    std::optional<Alignment> alignment_;
+    std::vector<std::int32_t> predictions_;  // of the latest evaluation on the test set
+    std::size_t epoch_ = 0;                  // the one in hand, from 1; 0 before the first
     std::uint64_t saved_step_ = 0;
 };
 
