@@ -69,26 +69,10 @@ std::pair<const CLI::App*, std::string> innermost(const CLI::App& program) {
     return {app, name};
 }
 
-// The visible subcommands and options that may follow.
-std::vector<std::string> next_words(const CLI::App& app) {
-    std::vector<std::string> words;
-    for (const CLI::App* command : app.get_subcommands({})) {
-        if (!command->get_group().empty()) {
-            words.push_back(command->get_name());
-        }
-    }
-    for (const CLI::Option* option : app.get_options()) {
-        for (const std::string& name : option->get_lnames()) {
-            words.push_back("--" + name);
-        }
-    }
-    return words;
-}
-
-[[noreturn]] void refuse(const CLI::App& program, std::string reason) {
+[[noreturn]] void refuse(const CLI::App& program, const Context& context, std::string reason) {
     const auto [app, name] = innermost(program);
     if (const std::vector<std::string> extras = program.remaining(true); !extras.empty()) {
-        const auto nearest = nearest_name(extras.front(), next_words(*app));
+        const auto nearest = nearest_name(extras.front(), context.vocabulary.at(app->get_name()));
         reason = fmt::format("unexpected \"{}\"{}", extras.front(),
                              nearest ? fmt::format("; did you mean \"{}\"?", *nearest) : "");
     }
@@ -115,6 +99,9 @@ Command Command::subcommand(const std::string& name, const std::string& summary)
     CLI::App* app = app_->add_subcommand(name, summary)->group(summary.empty() ? "" : "COMMANDS");
     const Command command(*app, *chosen_, *context_);
     command.declare_shared_options();
+    if (!summary.empty()) {
+        suggest(name);
+    }
     return command;
 }
 
@@ -132,6 +119,9 @@ void Command::declare_shared_options() const {
         ->group(group);
     app_->get_help_ptr()->description("Print this help")->group(group);
     app_->require_subcommand(0, 1);
+    for (const char* name : {"--plugin-dir", "--json", "--quiet", "--help"}) {
+        suggest(name);
+    }
 }
 
 void Command::argument(const std::string& name, Target target, const std::string& help) const {
@@ -145,11 +135,14 @@ void Command::optional_argument(const std::string& name, Target target,
 
 void Command::flag(const std::string& name, bool* target, const std::string& help) const {
     app_->add_flag_callback(name, [target] { *target = true; }, help);
+    suggest(name);
 }
 
 void Command::option(const std::string& name, const std::string& value_name, Target target,
                      const std::string& help) const {
     declare(*app_, name, target, help)->option_text(value_name);
+    suggest(name);
+    context_->vocabulary[name] = {};
 }
 
 void Command::choice(const std::string& name, std::span<const std::string_view> choices,
@@ -160,6 +153,12 @@ void Command::choice(const std::string& name, std::span<const std::string_view> 
         const bool is_listed = std::ranges::count(words, word) > 0;
         return is_listed ? "" : fmt::format("\"{}\" is not one of {}", word, listed);
     });
+    suggest(name);
+    context_->vocabulary[name] = words;
+}
+
+void Command::suggest(const std::string& word) const {
+    context_->vocabulary[app_->get_name()].push_back(word);
 }
 
 void Command::action(Action action) const {
@@ -173,6 +172,7 @@ Action parse_command_line(std::span<char*> words, Context& context) {
     Action chosen;
     const Command program(app, chosen, context);
     program.declare_shared_options();
+    program.suggest("--version");
     add_commands(program);
     try {
         app.parse(static_cast<int>(words.size()), words.data());
@@ -181,7 +181,7 @@ Action parse_command_line(std::span<char*> words, Context& context) {
     } catch (const CLI::Success&) {
         return printing(app.help(), stdout, 0);
     } catch (const CLI::ParseError& error) {
-        refuse(app, error.what());
+        refuse(app, context, error.what());
     }
     return chosen ? chosen : printing(app.help(), stderr, 2);
 }

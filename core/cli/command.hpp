@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -29,6 +30,9 @@ public:
     std::vector<std::filesystem::path> plugin_dirs;
     bool quiet = false;
     bool json = false;
+
+    // By a command's or an option's name, the words that may follow it.
+    std::map<std::string, std::vector<std::string>> vocabulary;
 
 private:
     std::optional<Catalog> catalog_;
@@ -58,6 +62,9 @@ public:
                 const std::string& help) const;
     void choice(const std::string& name, std::span<const std::string_view> choices,
                 std::string* target, const std::string& help) const;
+
+    // Offers a word after this command, in shell completion and for a slip of the pen.
+    void suggest(const std::string& word) const;
 
     void action(Action action) const;
 

@@ -5,13 +5,17 @@
 
 namespace altgrad {
 
+void add_completion_commands(const Command& program);
+void add_init_command(const Command& program);
 void add_run_command(const Command& program);
 void add_trainers_command(const Command& program);
 
 // In the order of the help.
 inline void add_commands(const Command& program) {
+    add_init_command(program);
     add_run_command(program);
     add_trainers_command(program);
+    add_completion_commands(program);
 }
 
 }  // namespace altgrad

@@ -3,9 +3,10 @@
 import json
 import re
 import shutil
+import subprocess
 
 import pytest
-from conftest import PLUGINS, PROGRAM, SMALL
+from conftest import PLUGINS, PROGRAM, QUICKSTART, SMALL
 
 
 def test_help_and_version_go_to_standard_output(altgrad):
@@ -62,7 +63,10 @@ def test_a_library_that_is_no_plugin_is_listed_and_harms_no_other(altgrad):
     listed = json.loads(altgrad("trainers", "--json", "--plugin-dir", "extra").stdout)
     (refused,) = listed["refused"]
     assert refused["library"].endswith("junk.so") and refused["reason"]
-    assert "junk.so" in altgrad("trainers", env={"ALTGRAD_PLUGIN_PATH": str(altgrad.folder / "extra")}).stdout
+    assert (
+        "junk.so"
+        in altgrad("trainers", env={"ALTGRAD_PLUGIN_PATH": str(altgrad.folder / "extra")}).stdout
+    )
     altgrad.run(SMALL, flags=["--plugin-dir", "extra"])
 
 
@@ -85,3 +89,31 @@ def test_without_a_library_only_its_trainers_are_gone(altgrad):
 def test_results_that_cannot_be_written_are_an_error(altgrad):
     with open("/dev/full", "w") as full:
         assert "No space left" in altgrad("trainers", stdout=full, status=1).stderr
+
+
+def test_init_writes_an_example_and_never_overwrites(altgrad):
+    altgrad("init")
+    assert (altgrad.folder / "quickstart.toml").read_text() == QUICKSTART.read_text()
+    mine = altgrad.write("mnist-bp.toml", "mine")
+    assert "is there already" in altgrad("init", "mnist-bp", status=2).stderr
+    assert mine.read_text() == "mine"
+    assert "mnist-dfa" in altgrad("init", "mnist", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("altgrad tr", ["trainers"]),
+        ("altgrad trainers rs", ["rsra", "rsra-lsra"]),
+        ("altgrad run ", []),  # left to the shell's file names
+        ("altgrad run a.toml --dr", ["--dry-run"]),
+        ("altgrad run a.toml --on-change re", ["refuse", "redo"]),
+        ("altgrad run a.toml --set stage.1.trainer=dfa", ["dfa", "dfa-weighted"]),
+    ],
+)
+def test_bash_completes_commands_options_and_trainers(altgrad, line, offered):
+    script = """source <("$1" completion bash)
+        COMP_LINE=$2 COMP_POINT=${#2} COMP_WORDBREAKS=' =' _altgrad "$1"
+        echo "${COMPREPLY[@]}" """
+    shell = ["bash", "-c", script, "bash", PROGRAM, line]
+    assert subprocess.check_output(shell, env=altgrad.env, text=True).split() == offered

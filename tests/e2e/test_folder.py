@@ -89,7 +89,9 @@ def test_a_run_never_replaces_the_model_that_it_starts_from(altgrad):
 
 
 def test_two_runs_cannot_share_a_folder(altgrad, out):
-    with altgrad.start(*altgrad.run_words(SMALL, "stage.1.epochs=1000000", "compute.threads=1")) as first:
+    with altgrad.start(
+        *altgrad.run_words(SMALL, "stage.1.epochs=1000000", "compute.threads=1")
+    ) as first:
         try:
             assert any("epoch 1" in line for line in first.stderr)
             refusal = altgrad.run(SMALL, flags=["--force"], status=2).stderr

@@ -90,7 +90,11 @@ def test_a_changed_initial_model_is_another_run(altgrad, start):
         ({"layers.0.weight": np.zeros((24, 60))}, "seed=1", "60 inputs and 10 outputs"),
         ({"layers.0.weight": np.zeros((64, 24))}, "seed=1", "weights are [outputs, inputs]"),
         ({"layers.3.weight": np.zeros((10, 10))}, "seed=1", "with no gaps"),
-        ({"layers.1.bias": np.full(10, np.nan)}, "seed=1", "layers.1.bias holds a value that is not"),
+        (
+            {"layers.1.bias": np.full(10, np.nan)},
+            "seed=1",
+            "layers.1.bias holds a value that is not",
+        ),
         ({"layers.1.bias": np.zeros(10, np.int32)}, "seed=1", "is of type I32"),
     ],
 )

@@ -141,7 +141,9 @@ def test_a_terminal_gets_a_live_bar(altgrad, no_color):
     assert bool(re.search(r"\x1b\[\d+m", shown)) != bool(no_color)
 
 
-@pytest.mark.parametrize("example", sorted((ROOT / "configs").glob("mnist-*.toml")), ids=lambda p: p.stem)
+@pytest.mark.parametrize(
+    "example", sorted((ROOT / "configs").glob("mnist-*.toml")), ids=lambda p: p.stem
+)
 def test_the_mnist_examples_are_in_order(altgrad, example):
     altgrad.run(example, "data.source=digits", flags=["--dry-run"])
 
