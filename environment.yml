@@ -25,6 +25,8 @@ dependencies:
   - libcurl=8
   - libarchive=3.8=lgpl*
   - libdeflate=1.26
+  - zlib=1.3
+  - icu=78
   - openssl=3
   # Tests and linters
   - catch2=3.16

@@ -49,8 +49,11 @@ ensure_environment() {
     cp "$file" "$folder/environment.yml"
 }
 
+# ALTGRAD_ENV names an environment of the user's own, which is used as it is.
 activate() {
-    ensure_environment "$root/environment.yml" "$prefix"
+    if [[ -z ${ALTGRAD_ENV:-} ]]; then
+        ensure_environment "$root/environment.yml" "$prefix"
+    fi
     export PATH=$prefix/bin:$PATH CC=$prefix/bin/gcc CXX=$prefix/bin/g++
     export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
     export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
