@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 namespace altgrad {
 namespace {
@@ -14,6 +16,13 @@ bool is_ascii(char byte) {
 bool is_plain(char byte, std::string_view punctuation) {
     return (byte >= '0' && byte <= '9') || (byte >= 'a' && byte <= 'z') ||
            (byte >= 'A' && byte <= 'Z') || punctuation.find(byte) != std::string_view::npos;
+}
+
+bool is_number(std::string_view text) {
+    double value = 0;
+    return std::from_chars(text.data(), text.data() + text.size(), value).ptr ==
+               text.data() + text.size() &&
+           std::isfinite(value);
 }
 
 // The bytes of the control character that `text` starts with, or 0. UTF-8's C1 set takes two.
@@ -65,6 +74,17 @@ std::string folder_name(std::string_view text) {
         name.replace(0, 1, "_");
     }
     return name;
+}
+
+std::string csv_cell(std::string_view text) {
+    const bool is_signed_number =
+        text.size() > 1 && (text[0] == '-' || text[0] == '+') && is_number(text.substr(1));
+    const bool is_formula = text.find_first_of("=+-@\t\r") == 0 && !is_signed_number;
+    std::string cell = is_formula ? "'" : "";
+    for (const char byte : text) {
+        cell.append(byte == '"' ? 2 : 1, byte);
+    }
+    return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
 }
 
 std::string shell_word(std::string_view text) {

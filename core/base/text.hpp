@@ -15,6 +15,9 @@ std::string printable_line(std::string_view text);
 // One visible folder's name of at most 200 bytes. Different texts may give the same name.
 std::string folder_name(std::string_view text);
 
+// One cell of a CSV file. Text that a spreadsheet would run as a formula gets a ' before it.
+std::string csv_cell(std::string_view text);
+
 // One word of a shell command, quoted if it must be.
 std::string shell_word(std::string_view text);
 
