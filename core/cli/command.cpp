@@ -117,7 +117,7 @@ void Command::declare_shared_options() const {
             "-q,--quiet", [context = context_] { context->quiet = true; },
             "Show no progress and no notes")
         ->group(group);
-    app_->get_help_ptr()->description("Print this help")->group(group);
+    app_->get_help_ptr()->description("Print this help");
     app_->require_subcommand(0, 1);
     for (const char* name : {"--plugin-dir", "--json", "--quiet", "--help"}) {
         suggest(name);

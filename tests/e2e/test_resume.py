@@ -3,9 +3,9 @@
 import json
 import random
 import shlex
+import shutil
 import signal
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from conftest import SMALL, SUPPORT, Altgrad
@@ -31,14 +31,15 @@ options = { passes = 2 }
 
 [[stage]]
 trainer = "dfa"
-epochs = 40
-batch = 100
+epochs = 20
+batch = 200
 optimizer = { kind = "adam", lr = 0.05 }
-schedule = { kind = "cosine" }
+schedule = { kind = "step", at = [2], factor = 2 }
 dropout = 0.1
-patience = 6
+patience = 3
 """
 CHECKPOINT = "checkpoint.safetensors"
+EVERY_STEP = "checkpoint_seconds=0"
 AWKWARD = ["--plugin-dir", SUPPORT / "plugins"]
 
 
@@ -64,13 +65,16 @@ def saved_progress(altgrad):
         return json.loads(file.metadata()["checkpoint"])
 
 
-def finish(altgrad, pipeline, *settings, **options):
-    """Carries on, and checks that no epoch which the checkpoint held is made again."""
-    metrics = altgrad.folder / "out" / "metrics.jsonl"
+def saved_lines(altgrad):
+    """The lines that the checkpoint holds. Their times tell if they are ever made again."""
     length = saved_progress(altgrad)["metrics_bytes"]
-    held = metrics.read_bytes()[:length] if length else b""
-    altgrad.run(pipeline, *settings, **options)
-    assert metrics.read_bytes().startswith(held)
+    return (altgrad.folder / "out/metrics.jsonl").read_bytes()[:length] if length else b""
+
+
+def finish(altgrad):
+    saved = saved_lines(altgrad)
+    altgrad.run(TWO_STAGES)
+    assert (altgrad.folder / "out/metrics.jsonl").read_bytes().startswith(saved)
     return outcome(altgrad)
 
 
@@ -87,29 +91,33 @@ def whole(tmp_path_factory):
     return altgrad
 
 
-def test_sigkill_at_fifty_random_moments(tmp_path, whole):
-    def kill_and_finish(seed):
-        altgrad = Altgrad(tmp_path / str(seed))
+def test_sigkill_at_fifty_random_moments(altgrad, whole):
+    draw = random.Random(1)
+    steps = []
+    while len(steps) < 50:
+        saved = saved_lines(altgrad)
         with altgrad.start(*altgrad.run_words(TWO_STAGES)) as process:
-            process.stderr.readline()  # it has read its data, and is about to make its folder
-            time.sleep(random.Random(seed).uniform(0, whole.result()["seconds"]))
+            process.stderr.readline()  # it has read its data, and is about to open its folder
+            time.sleep(draw.uniform(0, whole.result()["seconds"] / 2))
             process.kill()
-        step = saved_progress(altgrad).get("step")
-        assert finish(altgrad, TWO_STAGES) == outcome(whole), f"seed {seed}"
-        return step
-
-    with ThreadPoolExecutor(2) as pool:
-        steps = set(pool.map(kill_and_finish, range(50)))
-    assert len(steps) > 2  # the kills fell inside the run, and not all in one place
+        if (altgrad.folder / "out/result.json").exists():
+            assert finish(altgrad) == outcome(whole)
+            shutil.rmtree(altgrad.folder / "out")
+        else:
+            assert process.returncode == -signal.SIGKILL
+            assert saved_lines(altgrad).startswith(saved)
+            steps.append(saved_progress(altgrad).get("step"))
+    assert finish(altgrad) == outcome(whole)
+    assert len(set(steps)) > 2  # the kills did not all fall in one place
 
 
 @pytest.mark.parametrize(
     "moment",
     [
         f"write {CHECKPOINT}.part 1",
-        f"write {CHECKPOINT}.part 14",
-        f"fsync {CHECKPOINT}.part 3",
-        f"rename {CHECKPOINT}.part 3",
+        f"write {CHECKPOINT}.part 50",
+        f"fsync {CHECKPOINT}.part 9",
+        f"rename {CHECKPOINT}.part 12",  # there is a best epoch by now
         "fsync out 5",  # just after a checkpoint's rename
         "write metrics.jsonl 4",
         "rename altgrad-run.json.part 1",
@@ -118,25 +126,25 @@ def test_sigkill_at_fifty_random_moments(tmp_path, whole):
     ],
 )
 def test_sigkill_while_saving(altgrad, whole, moment):
-    altgrad.run(TWO_STAGES, env=disk_fault(f"{moment} kill"), status=-signal.SIGKILL)
-    assert finish(altgrad, TWO_STAGES) == outcome(whole)
+    altgrad.run(TWO_STAGES, EVERY_STEP, env=disk_fault(f"{moment} kill"), status=-signal.SIGKILL)
+    assert finish(altgrad) == outcome(whole)
 
 
 def test_no_more_than_one_interval_is_lost(altgrad):
     fault = disk_fault(f"rename {CHECKPOINT}.part 26 kill")
-    altgrad.run(SMALL, "checkpoint_seconds=0", env=fault, status=-signal.SIGKILL)
-    assert saved_progress(altgrad)["step"] == 25  # an interval of 0 is a batch
+    altgrad.run(SMALL, EVERY_STEP, env=fault, status=-signal.SIGKILL)
+    assert saved_progress(altgrad)["step"] == 25
 
 
 @pytest.mark.parametrize(
-    "moment", [f"write {CHECKPOINT}.part 14", f"fsync {CHECKPOINT}.part 3", "write metrics.jsonl 4"]
+    "moment", [f"write {CHECKPOINT}.part 50", f"fsync {CHECKPOINT}.part 3", "write metrics.jsonl 4"]
 )
 def test_a_full_disk_is_named_and_leaves_the_last_checkpoint_whole(altgrad, whole, moment):
-    message = altgrad.run(TWO_STAGES, env=disk_fault(f"{moment} full"), status=1).stderr
+    message = altgrad.run(TWO_STAGES, EVERY_STEP, env=disk_fault(f"{moment} full"), status=1).stderr
     file = moment.split()[1].removesuffix(".part")
     assert f"can't write out/{file}: No space left on device" in message
     assert saved_progress(altgrad)["metrics_bytes"] > 0
-    assert finish(altgrad, TWO_STAGES) == outcome(whole)
+    assert finish(altgrad) == outcome(whole)
 
 
 @pytest.mark.parametrize(
