@@ -12,6 +12,6 @@ function(altgrad_add_module name)
     target_link_libraries(altgrad_${name} PUBLIC ${ARGN})
 endfunction()
 
-foreach(module base compute model data plugin config run cli)
+foreach(module base compute model data plugin config run report cli)
     add_subdirectory(${module})
 endforeach()

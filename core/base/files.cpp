@@ -131,6 +131,10 @@ std::optional<Descriptor> try_lock(const fs::path& path) {
     return lock(path, LOCK_EX | LOCK_NB);
 }
 
+std::optional<Descriptor> try_shared_lock(const fs::path& path) {
+    return lock(path, LOCK_SH | LOCK_NB);
+}
+
 fs::path user_cache_folder() {
     return user_folder("XDG_CACHE_HOME", ".cache");
 }

@@ -42,13 +42,15 @@ inline void write_file(const fs::path& path, std::string_view text) {
 // Creates the file if need be. Throws RunError.
 Descriptor open_to_append(const fs::path& path);
 
-// Writes all of `bytes`, or waits until all that was written is on disk. `path` is for the RunError.
+// Writes all of `bytes`, or waits until all that was written is on disk. `path` is for the
+// RunError.
 void write_all(const Descriptor& file, std::string_view bytes, const fs::path& path);
 void sync(const Descriptor& file, const fs::path& path);
 
 // An exclusive lock on `path`, which is created. It ends with the descriptor or the process.
 Descriptor wait_for_lock(const fs::path& path);
 std::optional<Descriptor> try_lock(const fs::path& path);
+std::optional<Descriptor> try_shared_lock(const fs::path& path);  // excludes only the above
 
 // altgrad's folders under XDG_CACHE_HOME and XDG_DATA_HOME; empty for a user with no home.
 fs::path user_cache_folder();

@@ -22,4 +22,11 @@ NoteSink redirect_notes(NoteSink sink) {
     return std::exchange(current_sink(), std::move(sink));
 }
 
+NotesOnce::NotesOnce()
+    : before_(redirect_notes([this](std::string_view line) {
+          if (seen_.emplace(line).second) {
+              before_(line);
+          }
+      })) {}
+
 }  // namespace altgrad

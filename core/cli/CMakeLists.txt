@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
-altgrad_add_module(cli altgrad_run)
+altgrad_add_module(cli altgrad_report)
 target_link_libraries(altgrad_cli PRIVATE CLI11::CLI11 indicators::indicators)
 
 add_executable(altgrad main.cpp)

@@ -9,6 +9,8 @@ void add_completion_commands(const Command& program);
 void add_init_command(const Command& program);
 void add_run_command(const Command& program);
 void add_trainers_command(const Command& program);
+void add_schema_command(const Command& program);
+void add_worker_command(const Command& program);
 
 // In the order of the help.
 inline void add_commands(const Command& program) {
@@ -16,6 +18,8 @@ inline void add_commands(const Command& program) {
     add_run_command(program);
     add_trainers_command(program);
     add_completion_commands(program);
+    add_schema_command(program);
+    add_worker_command(program);
 }
 
 }  // namespace altgrad

@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/single_run.hpp"
+#include "cli/study.hpp"
 #include "config/read.hpp"
 
 namespace altgrad {
@@ -14,10 +15,40 @@ struct RunRequest {
     Destination destination;
     std::string on_change{name_of(OnChange::refuse)};
     bool dry_run = false;
+    std::size_t jobs = 0;
+    std::string shard;
 };
+
+int run_as_study(const Context& context, const RunRequest& request, Study study) {
+    StudyOptions options{request.destination, request.jobs};
+    if (!request.shard.empty()) {
+        options.shard = parse_shard(request.shard);
+        if (request.destination.folder.empty()) {
+            throw InputError("--shard needs --out, the folder that all shards share");
+        }
+        if (request.destination.force) {
+            throw InputError(
+                "--shard refuses --force, which would remove the other shards' runs; use "
+                "--on-change redo, or another --out");
+        }
+    }
+    StudyPlan plan(std::move(study), options);
+    if (request.dry_run) {
+        rehearse_study(context, plan);
+        return 0;
+    }
+    return carry_out_study(context, plan);
+}
 
 int run(Context& context, RunRequest request) {
     request.destination.on_change = from_name<OnChange>(request.on_change).value();
+    if (auto study = read_study(request.file, request.overrides, context.catalog())) {
+        return run_as_study(context, request, std::move(*study));
+    }
+    if (!request.shard.empty()) {
+        throw InputError("--shard shares out a study, and {} has no [study]",
+                         request.file.string());
+    }
     const Job job = prepare_job(read_pipeline(request.file, request.overrides, context.catalog()));
     if (request.dry_run) {
         rehearse_single(context, job, request.destination);
@@ -44,6 +75,10 @@ void add_run_command(const Command& program) {
                    "plugin (keep)");
     command.flag("--dry-run", &request->dry_run,
                  "Check everything and print every setting, without training or writing");
+    command.option("--jobs", "N", &request->jobs,
+                   "A study's runs at a time (default: one for each core)");
+    command.option("--shard", "I/N", &request->shard,
+                   "Do the I-th of N shares of a study, in the folder that they share");
     command.action([request](Context& context) { return run(context, *request); });
 }
 

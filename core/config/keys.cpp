@@ -109,15 +109,11 @@ Key options_key(Stage& stage) {
 
 }  // namespace
 
-Key seed_key(std::uint64_t& seed) {
-    return key("seed", seed, "Decides the initial weights, the batches and the trainers' draws",
-               not_negative);
-}
-
 Keys pipeline_keys(Pipeline& pipeline) {
     return {
         key("name", pipeline.name, "Names the run's folder; by default the file's stem"),
-        seed_key(pipeline.seed),
+        key("seed", pipeline.seed, "Decides the initial weights, the batches and trainers' draws",
+            not_negative),
         key("checkpoint_seconds", pipeline.checkpoint_seconds, "Time between checkpoints",
             from_to(0, 1e7)),
         table_key("data", "What to learn", data_keys(pipeline.data, !pipeline.data.source)),
@@ -241,6 +237,15 @@ Keys schedule_keys(Schedule& schedule) {
         key("end", schedule.end,
             "For linear and cosine: the share of the rate that it falls towards", from_to(0, 1))
             .only_if(falls),
+    };
+}
+
+Keys study_keys(std::vector<std::uint64_t>& seeds) {
+    return {
+        key("seeds", seeds, "Each variant runs once with each", not_negative, Length{.min = 1}),
+        table_key("vary", "Keys with a list of values each; their product is run", {}),
+        table_key("variant", "Named sets of overrides, each crossed with vary", {}),
+        table_key("tune", "Keys with a list of values each; the best on validation is kept", {}),
     };
 }
 

@@ -15,6 +15,6 @@ Keys stage_keys(Stage& stage);
 Keys optimizer_keys(OptimizerSettings& optimizer);
 Keys schedule_keys(Schedule& schedule);
 
-Key seed_key(std::uint64_t& seed);
+Keys study_keys(std::vector<std::uint64_t>& seeds);
 
 }  // namespace altgrad

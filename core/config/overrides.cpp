@@ -186,6 +186,19 @@ std::vector<Override> parse_overrides(std::span<const std::string> texts) {
     return changes;
 }
 
+std::vector<Override> leaves_of(const Override& change) {
+    if (!change.value.is_table()) {
+        return {change};
+    }
+    std::vector<Override> leaves;
+    for (const Node& entry : change.value.children) {
+        Override inner{change.path, entry};
+        std::ranges::move(split_key(entry.key, entry.key_place), std::back_inserter(inner.path));
+        std::ranges::move(leaves_of(inner), std::back_inserter(leaves));
+    }
+    return leaves;
+}
+
 KeyPath numbered_path(const Node& file, const Override& change) {
     KeyPath path = change.path;
     if (path.front() == "stage") {

@@ -23,6 +23,9 @@ KeyPath split_key(std::string_view dotted, const Place& place);
 // --set's KEY=VALUE. A value is TOML, in which words need no quotes.
 std::vector<Override> parse_overrides(std::span<const std::string> texts);
 
+// One override for each value in a table and in its tables.
+std::vector<Override> leaves_of(const Override& change);
+
 // The path with a stage's name in `file` replaced by its number.
 KeyPath numbered_path(const Node& file, const Override& change);
 

@@ -41,6 +41,11 @@ std::string to_toml(const Pipeline& pipeline) {
     return toml_document(write_pipeline(pipeline));
 }
 
+Pipeline from_toml(std::string text, const Catalog& catalog) {
+    return resolve_pipeline(with_overrides(parse_toml({"config.toml", std::move(text)}), {}),
+                            catalog);
+}
+
 std::map<std::string, std::string> flat_settings(const Pipeline& pipeline) {
     std::map<std::string, std::string> settings;
     const Node file = write_pipeline(pipeline);

@@ -17,6 +17,7 @@ Pipeline read_pipeline(const std::filesystem::path& file, std::span<const std::s
 
 // Every setting, such that reading it gives the same pipeline.
 std::string to_toml(const Pipeline& pipeline);
+Pipeline from_toml(std::string text, const Catalog& catalog);
 
 // The same by --set's keys, with stages by number: "stage.2.optimizer.lr" is "0.001".
 std::map<std::string, std::string> flat_settings(const Pipeline& pipeline);

@@ -83,16 +83,6 @@ Plan decide(const Job& job, const Identity& identity, const Destination& destina
     return fs::exists(folder / run_files::checkpoint) ? Plan::carry_on : start_afresh(job, folder);
 }
 
-// False if it was there already.
-bool create_folder(const fs::path& folder) {
-    std::error_code error;
-    const bool created = fs::create_directories(folder, error);
-    if (error) {
-        throw InputError("can't create the folder {}: {}", folder.string(), error.message());
-    }
-    return created;
-}
-
 Descriptor lock_folder(const fs::path& folder) {
     std::optional<Descriptor> lock = try_lock(folder / run_files::lock);
     if (!lock) {
@@ -106,6 +96,15 @@ Descriptor lock_folder(const fs::path& folder) {
 
 Plan plan_for(const Job& job, const Destination& destination) {
     return decide(job, identity_of(job), destination);
+}
+
+bool create_folder(const fs::path& folder) {
+    std::error_code error;
+    const bool created = fs::create_directories(folder, error);
+    if (error) {
+        throw InputError("can't create the folder {}: {}", folder.string(), error.message());
+    }
+    return created;
 }
 
 fs::path new_run_folder(std::string_view name) {

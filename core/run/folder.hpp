@@ -45,6 +45,9 @@ enum class Plan { start, carry_on, finished };
 // file that is in the way.
 Plan plan_for(const Job& job, const Destination& destination);
 
+// With those above it. False if it was there already. Throws InputError.
+bool create_folder(const fs::path& folder);
+
 // Creates runs/NAME-TIMESTAMP, with a number after it if that is taken.
 fs::path new_run_folder(std::string_view name);
 

@@ -1,0 +1,16 @@
+// The ranking that closes a study, on standard output.
+#pragma once
+
+#include <string>
+
+#include "report/results.hpp"
+
+namespace altgrad {
+
+// A table for each data set, then a line for each run that has failed or is missing.
+void print_outcomes(const Results& results);
+
+// Why a run has no result: "missing", "diverged: ...".
+std::string describe_lack(const RunStatus& run);
+
+}  // namespace altgrad

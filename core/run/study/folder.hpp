@@ -1,0 +1,17 @@
+// A study's folder: whose it is, and who may work there.
+#pragma once
+
+#include "config/study.hpp"
+#include "run/folder.hpp"
+
+namespace altgrad {
+
+// Writes nothing. Throws InputError if the study would replace what is not its own.
+void check_study_folder(const Study& study, const Destination& destination);
+
+// Records the layout and removes the summaries, which are out of date from now on; under `force`,
+// the runs too. Returns a lock that shards share with each other. Throws FolderBusy.
+Descriptor open_study_folder(const StudyLayout& layout, const Destination& destination,
+                             bool as_shard);
+
+}  // namespace altgrad

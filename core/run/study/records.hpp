@@ -1,0 +1,44 @@
+// What a study writes in its folder, beside its runs' own files.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/files.hpp"
+#include "config/layout.hpp"
+#include "run/identity.hpp"
+
+namespace altgrad {
+
+namespace study_files {
+inline constexpr std::string_view layout = "altgrad-study.json";  // marks the others as altgrad's
+inline constexpr std::string_view summary_json = "summary.json";
+inline constexpr std::string_view summary_csv = "summary.csv";
+inline constexpr std::string_view curves = "curves.csv";
+inline constexpr std::string_view failure = "altgrad-failure.json";  // in a run's folder
+}  // namespace study_files
+
+// Held while the files at the top of a study's folder are written: shards end together.
+Descriptor lock_study_files(const fs::path& study);
+
+fs::path run_folder(const fs::path& study, const Variant& variant, std::uint64_t seed);
+fs::path trial_folder(const fs::path& study, const Variant& variant, const Candidate& candidate);
+
+Fingerprint fingerprint_of(Identity identity);
+
+struct Failure {
+    std::string reason;
+    bool diverged = false;  // it would again, so it is not retried
+    Fingerprint fingerprint;
+};
+
+void write_layout(const fs::path& study, const StudyLayout& layout);
+void write_failure(const fs::path& run, const Failure& failure);
+
+// Nothing where there is no such file. These throw InputError.
+std::optional<StudyLayout> read_layout(const fs::path& study);
+std::optional<Failure> read_failure(const fs::path& run);
+
+}  // namespace altgrad

@@ -1,0 +1,44 @@
+// How far a study has come, told from its folder alone: that is all that shards share.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/names.hpp"
+#include "run/result.hpp"
+#include "run/study/records.hpp"
+
+namespace altgrad {
+
+// An outdated run is of other settings, data or libraries than the study now has.
+enum class Status { missing, outdated, failed, diverged, finished };
+constexpr auto names_of(Status /*unused*/) {
+    return Names<5>{"missing", "outdated", "failed", "diverged", "finished"};
+}
+
+struct RunStatus {
+    bool has_failed() const { return status == Status::failed || status == Status::diverged; }
+    bool is_pending() const { return status == Status::missing || status == Status::outdated; }
+
+    fs::path folder;
+    std::uint64_t seed = 0;
+    Status status = Status::missing;
+    std::optional<RunResult> result;  // if finished
+    std::string failure;              // the reason, if it has failed
+};
+
+struct VariantStatus {
+    std::vector<RunStatus> trials;      // one for each candidate, if it is tuned
+    std::optional<std::size_t> chosen;  // the candidate; nothing until every trial has ended
+    std::vector<RunStatus> runs;        // one for each seed
+};
+
+// These throw InputError for a damaged file.
+RunStatus inspect_run(const fs::path& folder, std::uint64_t seed, const Fingerprint& expected);
+VariantStatus inspect_variant(const fs::path& study, const Variant& variant,
+                              std::span<const std::uint64_t> seeds);
+
+}  // namespace altgrad
