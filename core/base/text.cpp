@@ -99,19 +99,6 @@ std::string shell_word(std::string_view text) {
     return word + "'";
 }
 
-std::string csv_cell(std::string_view text) {
-    double number = 0;
-    const bool is_number =
-        std::from_chars(text.begin() + (text.starts_with('+') ? 1 : 0), text.end(), number).ptr ==
-            text.end() &&
-        std::isfinite(number);
-    std::string cell = text.find_first_of("=+-@\t\r") == 0 && !is_number ? "'" : "";
-    for (const char byte : text) {
-        cell.append(byte == '"' ? 2 : 1, byte);
-    }
-    return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
-}
-
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

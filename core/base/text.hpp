@@ -21,10 +21,6 @@ std::string csv_cell(std::string_view text);
 // One word of a shell command, quoted if it must be.
 std::string shell_word(std::string_view text);
 
-// A cell of a CSV file, quoted if it must be. Text that a spreadsheet would run as a formula gets
-// a ' before it; a number stays as it is.
-std::string csv_cell(std::string_view text);
-
 // "1 run", "2 runs"
 std::string counted(std::size_t count, std::string_view noun);
 
