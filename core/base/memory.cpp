@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <limits>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
@@ -23,32 +24,35 @@ double resident_bytes() {
     return resident_pages * page_size();
 }
 
-// This process's group, below the root of the unified hierarchy.
-fs::path own_cgroup() {
-    std::ifstream groups("/proc/self/cgroup");
+}  // namespace
+
+// Each line is ID:CONTROLLERS:PATH. Version 2's has no controllers.
+double cgroup_memory_limit(const fs::path& membership, const fs::path& mount) {
+    double limit = std::numeric_limits<double>::infinity();
+    std::ifstream groups(membership);
     for (std::string line; std::getline(groups, line);) {
-        if (line.starts_with("0::/")) {
-            return line.substr(4);
+        const bool is_unified = line.starts_with("0::");
+        if (!is_unified && line.find(":memory:") == std::string::npos) {
+            continue;
+        }
+        fs::path group = is_unified ? mount : mount / "memory";
+        for (const fs::path& part : fs::path(line.substr(line.find(":/") + 1))) {
+            group /= part.relative_path();
+            std::ifstream file(group / (is_unified ? "memory.max" : "memory.limit_in_bytes"));
+            if (double most = 0; file >> most) {
+                limit = std::min(limit, most);
+            }
         }
     }
-    return {};
+    return limit;
 }
-
-}  // namespace
 
 double memory_limit() {
     double limit = static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * page_size();
     if (rlimit space{}; ::getrlimit(RLIMIT_AS, &space) == 0) {
         limit = std::min(limit, static_cast<double>(space.rlim_cur));
     }
-    for (fs::path group = own_cgroup();; group = group.parent_path()) {
-        if (double most = 0; std::ifstream("/sys/fs/cgroup" / group / "memory.max") >> most) {
-            limit = std::min(limit, most);
-        }
-        if (group.empty()) {
-            return limit;
-        }
-    }
+    return std::min(limit, cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
 }
 
 void require_memory(double bytes, std::string_view what, std::string_view advice) {

@@ -1,6 +1,8 @@
 // The JSON of a run's records: result.json, metrics.jsonl and a checkpoint's progress.
 #include "run/result.hpp"
 
+#include <fmt/ranges.h>
+
 #include <sstream>
 
 #include "base/error.hpp"
@@ -116,16 +118,30 @@ static void fields(Fields& field, RunState& state) {
     field("running_samples", state.training.running.samples);
 }
 
+// Indented, but with a list of numbers on one line, so that a matrix reads as one.
+static std::string laid_out(const Json& json, const std::string& margin = "") {
+    if (!json.is_structured() || json.empty() || (json.is_array() && json[0].is_primitive())) {
+        return json_text(json);
+    }
+    std::vector<std::string> entries;
+    for (const auto& [key, value] : json.items()) {
+        const std::string label = json.is_object() ? json_text(key) + ": " : "";
+        entries.push_back(fmt::format("{}  {}{}", margin, label, laid_out(value, margin + "  ")));
+    }
+    const std::string_view brackets = json.is_object() ? "{}" : "[]";
+    return fmt::format("{}\n{}\n{}{}", brackets[0], fmt::join(entries, ",\n"), margin, brackets[1]);
+}
+
 std::string to_json_text(const RunResult& result) {
     Json json = result.figures();
     json.update(result);
     // The last stage's matrix stands once, at the top.
     json["stages"].back()["test"].erase("confusion");
-    return json_text(json, 2) + "\n";
+    return laid_out(json) + "\n";
 }
 
 std::string to_json_text(const Figures& figures) {
-    return json_text(figures, 2) + "\n";
+    return laid_out(figures) + "\n";
 }
 
 std::string to_json_line(const Epoch& epoch) {

@@ -285,7 +285,7 @@ void StageRun::show(bool evaluating, double share_of_pass) {
     }
     activity.fraction =
         epochs_done / static_cast<double>(std::max<std::size_t>(activity.epochs, 1));
-    if (activity.epochs > 0 && activity.fraction > 0) {
+    if (activity.fraction > 0) {
         activity.seconds_left = progress_.seconds * (1 - activity.fraction) / activity.fraction;
     }
     observer_.activity(activity);
