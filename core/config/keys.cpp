@@ -27,6 +27,21 @@ Key columns_key(std::string name, Words& columns, std::string help) {
         Length{.min = 1, .brackets_optional = true});
 }
 
+// For arrays it names files, which are found as other paths are.
+Key label_key(Words& label) {
+    Key columns = columns_key("label", label, "The columns to predict, or the labels' files");
+    columns.read = [&label, type = columns](const Node& node) {
+        type.read(node);
+        const std::vector<Node> items = read_items(node, type.option, *type.list);
+        for (std::size_t index = 0; index < label.size(); ++index) {
+            if (is_label_file(label[index])) {
+                label[index] = read_path(items[index], type.option);
+            }
+        }
+    };
+    return columns;
+}
+
 // [low, high]
 Key rising_pair_key(std::string name, std::string help, std::function<void(Pair)> set,
                     std::function<std::optional<Pair>()> get) {
@@ -129,10 +144,11 @@ Keys data_keys(DataSettings& data, bool own_files) {
             .only_if(!own_files && data.source != Source::digits),
         key("train", data.train, "Your own training file").only_if(own_files),
         key("test", data.test, "Your own test file; otherwise 20% is held out").only_if(own_files),
-        columns_key("label", data.label, "The column or columns to predict").only_if(own_files),
+        label_key(data.label).only_if(own_files),
         columns_key("features", data.features, "The input columns; by default all the others")
             .only_if(own_files),
-        key("task", data.task, "By default judged from the label").only_if(own_files),
+        columns_key("categorical", data.categorical, "Columns of numbers to take as categories").only_if(own_files),
+key("task", data.task, "By default judged from the label").only_if(own_files),
         key("scale", data.scale, "How inputs are scaled, fitted on training rows alone"),
         key("validation", data.validation, "Share of the training set held out", below_one),
         key("split_seed", data.split_seed, "Decides which rows are held out", not_negative),

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "data/formats/stream.hpp"
 #include "data/samples.hpp"
 #include "data/settings.hpp"
 
@@ -20,5 +21,9 @@ struct Dataset {
 // With `inherited`, a saved model's schema is used in place of fitting one, and refused where it
 // doesn't fit the data. Throws InputError.
 Dataset load_dataset(const DataSettings& settings, const Schema* inherited = nullptr);
+
+// The same, with `stream` in place of settings.train.
+Dataset load_own_dataset(ByteStream stream, const DataSettings& settings,
+                         const Schema* inherited = nullptr);
 
 }  // namespace altgrad

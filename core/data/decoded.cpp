@@ -1,23 +1,27 @@
 #include "data/decoded.hpp"
 
-#include <unordered_map>
+#include <fmt/ranges.h>
 
 #include "base/checksum.hpp"
 #include "base/error.hpp"
+#include "data/csv/cells.hpp"
 #include "data/each.hpp"
 
 namespace altgrad {
 namespace {
 
 Records relabelled(const Decoded& data, const std::vector<std::string>& classes) {
-    std::unordered_map<std::string_view, std::int32_t> numbers;
+    std::unordered_map<std::string, std::int32_t> numbers = places_of(classes);
     for (std::size_t index = 0; index < classes.size(); ++index) {
-        numbers.emplace(classes[index], index);
+        numbers.emplace(plain_spelling(classes[index]), index);
     }
     auto storage = std::make_shared<Storage>();
     storage->borrowed = data.records.owner;
     for (const std::int32_t label : data.records.labels) {
-        const auto found = numbers.find(data.outputs[label]);
+        auto found = numbers.find(data.outputs[label]);
+        if (found == numbers.end()) {
+            found = numbers.find(plain_spelling(data.outputs[label]));
+        }
         if (found == numbers.end()) {
             throw InputError("{} has the class {:?}, which is none of the model's {}", data.name,
                              data.outputs[label], classes.size());
@@ -37,6 +41,14 @@ std::string_view bytes_of(const Range& range) {
 }
 
 }  // namespace
+
+std::unordered_map<std::string, std::int32_t> places_of(std::span<const std::string> words) {
+    std::unordered_map<std::string, std::int32_t> places;
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        places.emplace(words[index], index);
+    }
+    return places;
+}
 
 Records conformed(const Decoded& data, const Schema& model) {
     if (data.records.width() != model.input_count()) {
@@ -58,7 +70,8 @@ Records conformed(const Decoded& data, const Schema& model) {
 }
 
 // A checksum of the blocks' checksums, so that threads can share the work.
-std::string checksum_of(const Records& records) {
+std::string checksum_of(const Decoded& data) {
+ const Records& records = data.records;
     constexpr std::size_t block = 1 << 22;
     const std::string_view inputs = records.with_inputs([](auto view) { return bytes_of(view); });
     std::vector<std::string> sums((inputs.size() + block - 1) / block);
@@ -69,7 +82,11 @@ std::string checksum_of(const Records& records) {
     for (const std::string& sum : sums) {
         whole.add(sum);
     }
-    return whole.add(bytes_of(records.labels)).add(bytes_of(records.targets)).finish();
+    whole.add(fmt::format("{}", data.outputs));
+for (const Field& field : data.fields) {
+whole.add(fmt::format("{:?}{}", field.name, field.words));
+}
+return whole.add(bytes_of(records.labels)).add(bytes_of(records.targets)).finish();
 }
 
 }  // namespace altgrad

@@ -22,6 +22,12 @@ constexpr auto names_of(Scale /*unused*/) {
     return Names<4>{"symmetric", "unit", "standard", "none"};
 }
 
+// Whether an entry of `label` is a path, and not a column's or an array's name.
+inline bool is_label_file(std::string_view label) {
+    return label.ends_with(".npy") || label.ends_with(".idx") || label.ends_with("ubyte") ||
+           label.ends_with(".gz");
+}
+
 // Either `source` or `train` is set. Paths are absolute, and empty where not given.
 struct DataSettings {
     std::optional<Source> source;
@@ -31,6 +37,7 @@ struct DataSettings {
     std::filesystem::path test;
     std::vector<std::string> label;  // columns; for arrays, the label files (train, test)
     std::vector<std::string> features;
+    std::vector<std::string> categorical;  // columns to take as text, whatever they hold
     std::optional<Task> task;
 
     Scale scale = Scale::symmetric;

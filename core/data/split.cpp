@@ -34,6 +34,9 @@ std::vector<Rows> strata_of(const Records& records, const Rows& rows) {
         strata.resize(std::max(strata.size(), stratum + 1));
         strata[stratum].push_back(row);
     }
+    // So that the way in which classes are numbered changes nothing.
+    std::erase(strata, Rows());
+    std::ranges::sort(strata);
     return strata;
 }
 

@@ -9,6 +9,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "data/formats/unicode.hpp"
 
 namespace altgrad {
 namespace {
@@ -76,6 +77,19 @@ void Array::read(std::size_t sample, std::span<double> values) const {
         values[index] =
             loader(&data_.view[place(sample, index) * element_.size], element_.is_big_endian);
     }
+}
+
+std::string Array::text(std::size_t sample) const {
+    const std::string_view padded =
+        data_.view.substr(place(sample, 0) * element_.size, element_.size);
+    if (element_.kind == 'S') {
+        return std::string(padded.substr(0, padded.find('\0')));
+    }
+    std::u32string letters;
+    for (std::size_t at = 0; at < padded.size(); at += 4) {
+        letters += static_cast<char32_t>(load<std::uint32_t>(&padded[at], element_.is_big_endian));
+    }
+    return to_utf8(letters.c_str());
 }
 
 // Two zero bytes, the type, the number of axes, and each one's length; all big-endian.

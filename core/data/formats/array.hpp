@@ -36,6 +36,9 @@ public:
     // A sample's numbers, with its last axis running fastest.
     void read(std::size_t sample, std::span<double> values) const;
 
+    // A sample's first value, as UTF-8. For text elements.
+    std::string text(std::size_t sample) const;
+
 private:
     std::size_t place(std::size_t sample, std::size_t index) const;
 
@@ -46,7 +49,10 @@ private:
     std::size_t width_ = 0;
 };
 
-// The format of MNIST. Throws InputError.
+inline constexpr std::string_view npy_magic = "\x93NUMPY";
+
+// MNIST's format and NumPy's. Both throw InputError.
 Array parse_idx(Bytes file);
+Array parse_npy(Bytes file);
 
 }  // namespace altgrad

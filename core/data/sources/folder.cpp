@@ -20,7 +20,8 @@ SourceFolder::SourceFolder(Source source, const fs::path& dir) : source_(source)
     publication.subfolders.emplace_back();
     for (const std::string& subfolder : publication.subfolders) {
         folder_ = dir / subfolder;
-        if (find(telltale)) {
+        is_found_ = find(telltale).has_value();
+if (is_found_) {
             return;
         }
     }

@@ -14,7 +14,10 @@ public:
     // Looks in `dir`, in the usual folders below it, and in the publisher's archive.
     SourceFolder(Source source, const fs::path& dir);
 
-    bool has(const std::string& name) const { return members_.contains(name) || find(name); }
+    // Where the files are; empty if they are not there.
+fs::path path() const { return is_found_ ? folder_ : fs::path(); }
+
+bool has(const std::string& name) const { return members_.contains(name) || find(name); }
     Bytes read(const std::string& name) const;  // throws InputError
 
 private:
@@ -22,6 +25,7 @@ private:
 
     Source source_;
     fs::path folder_;
+bool is_found_ = false;
     std::map<std::string, Bytes> members_;
 };
 

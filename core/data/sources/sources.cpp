@@ -111,7 +111,7 @@ std::array<Records, 2> read_cifar(const SourceFolder& folder, Source source, std
 }  // namespace
 
 Records parse_cifar(std::span<const Bytes> files, std::size_t classes) {
-    constexpr std::size_t pixels = 3 * 32 * 32;
+    constexpr std::size_t pixels = cifar_pixels;
     const std::size_t record = (classes == 100 ? 2 : 1) + pixels;
     const auto storage = std::make_shared<Storage>();
     std::vector<const char*> images;
@@ -125,8 +125,8 @@ Records parse_cifar(std::span<const Bytes> files, std::size_t classes) {
             images.push_back(&file.view[at]);
         }
     }
-    storage->inputs = Buffer(images.size() * pixels);
-    std::byte* const joined = storage->inputs.bytes().data();
+    storage->pixels = Buffer(images.size() * pixels);
+    std::byte* const joined = storage->pixels.bytes().data();
     parallel_for(images.size(), 1024, [&](std::size_t begin, std::size_t end) {
         for (std::size_t image = begin; image < end; ++image) {
             std::memcpy(joined + (image * pixels), images[image], pixels);

@@ -14,6 +14,8 @@ namespace altgrad {
 // named by their numbers. Throws InputError.
 std::array<Decoded, 2> read_source(Source source, const fs::path& dir);
 
+inline constexpr std::size_t cifar_pixels = 3 * 32 * 32;
+
 // Joins files of CIFAR records: a class (after a coarser one, if there are 100), then the image.
 Records parse_cifar(std::span<const Bytes> files, std::size_t classes);
 
