@@ -8,6 +8,8 @@ namespace altgrad {
 void add_completion_commands(const Command& program);
 void add_init_command(const Command& program);
 void add_run_command(const Command& program);
+void add_predict_command(const Command& program);
+void add_eval_command(const Command& program);
 void add_trainers_command(const Command& program);
 void add_schema_command(const Command& program);
 void add_worker_command(const Command& program);
@@ -16,6 +18,8 @@ void add_worker_command(const Command& program);
 inline void add_commands(const Command& program) {
     add_init_command(program);
     add_run_command(program);
+    add_predict_command(program);
+    add_eval_command(program);
     add_trainers_command(program);
     add_completion_commands(program);
     add_schema_command(program);
