@@ -41,11 +41,16 @@ void activate_range(Activation f, const float* in, float* out, std::size_t count
     });
 }
 
-void derivative_range(Activation f, const float* output, float* error, std::size_t count) {
-    for_each_vector(count, [&](std::size_t at, auto access) HWY_ATTR {
-        const Vector slope = derivative(f, access.load(output + at));
-        access.store(hn::Mul(access.load(error + at), slope), error + at);
-    });
+void derivative_rows(Activation f, ConstView output, View error, std::size_t first,
+                     std::size_t end) {
+    for (std::size_t col = 0; col < error.cols; ++col) {
+        const float* const from = &output(first, col);
+        float* const to = &error(first, col);
+        for_each_vector(end - first, [&](std::size_t at, auto access) HWY_ATTR {
+            access.store(hn::Mul(access.load(to + at), derivative(f, access.load(from + at))),
+                         to + at);
+        });
+    }
 }
 
 void exp_range(float* values, std::size_t count) {
@@ -131,7 +136,7 @@ namespace altgrad {
 namespace {
 
 HWY_EXPORT(activate_range);
-HWY_EXPORT(derivative_range);
+HWY_EXPORT(derivative_rows);
 HWY_EXPORT(exp_range);
 HWY_EXPORT(softplus_excess_range);
 HWY_EXPORT(multiply_range);
@@ -145,6 +150,16 @@ template <class Body>
 void in_ranges(ConstView view, const Body& body) {
     parallel_for(view.size(), grain_for(1),
                  [&](std::size_t begin, std::size_t end) { body(begin, end - begin); });
+}
+
+// Calls body(first, end) over the rows, divided as a product divides them: each thread then finds
+// its rows in its own cache.
+template <class Body>
+void for_row_ranges(ConstView view, const Body& body) {
+    parallel_for(ceil_div(view.rows, panel_rows), grain_for(2 * panel_rows * view.cols),
+                 [&](std::size_t begin, std::size_t end) {
+                     body(begin * panel_rows, std::min(end * panel_rows, view.rows));
+                 });
 }
 
 float inverse(Activation f, float output) {
@@ -169,8 +184,8 @@ void activate(Activation f, ConstView in, View out) {
 }
 
 void scale_by_derivative(Activation f, ConstView output, View error) {
-    in_ranges(output, [&](std::size_t first, std::size_t count) {
-        HWY_DYNAMIC_DISPATCH(derivative_range)(f, output.data + first, error.data + first, count);
+    for_row_ranges(output, [&](std::size_t first, std::size_t end) {
+        HWY_DYNAMIC_DISPATCH(derivative_rows)(f, output, error, first, end);
     });
 }
 
@@ -215,7 +230,7 @@ void multiply_elements(ConstView a, ConstView b, View out) {
 }
 
 void sum_rows(ConstView in, std::span<float> sums) {
-    parallel_for(in.rows, grain_for(in.cols), [&](std::size_t begin, std::size_t end) {
+    for_row_ranges(in, [&](std::size_t begin, std::size_t end) {
         HWY_DYNAMIC_DISPATCH(sum_row_range)(in, begin, end, sums.data());
     });
 }

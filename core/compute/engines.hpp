@@ -7,7 +7,7 @@
 
 namespace altgrad {
 
-// A rectangle of the result. It starts at a multiple of panel_rows both ways.
+// A rectangle of the result. Its first row is the first of a panel.
 struct Region {
     std::size_t row = 0;
     std::size_t col = 0;
@@ -20,10 +20,12 @@ void multiply_by_tiles(const Product& product, const Region& region);
 
 void multiply_by_library(const Product& product);
 
-// Does `outcome` to a region whose sums are `sums`, on the calling thread.
-void finish(const Outcome& outcome, const Region& region, const ConstPanels& sums);
+// Does `outcome` to a piece of one panel, whose sums' columns are `stride` apart.
+using Finisher = void (*)(const Outcome& outcome, const Region& piece, const float* sums,
+                          std::size_t stride);
+Finisher finisher_for(const Outcome& outcome);
 
-// The same on all threads.
-void finish_in_parallel(const Outcome& outcome, const Region& region, ConstView sums);
+// Does it to a whole region, on all threads.
+void finish(const Outcome& outcome, const Region& region, ConstView sums);
 
 }  // namespace altgrad

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "compute/engines.hpp"
+#include "compute/parallel.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "compute/finish.cpp"
@@ -14,10 +15,12 @@ HWY_BEFORE_NAMESPACE();
 namespace altgrad::HWY_NAMESPACE {
 namespace {
 
-// These take a region of one panel, whose sums' columns are `stride` apart. Their settings come
-// by value, which tells the compiler that no store changes them.
+// Each is a Finisher. It copies its settings, which tells the compiler that no store changes them.
 
-void store(const Store how, const Region region, const float* sums, std::size_t stride) {
+template <Activation f>
+void store(const Outcome& outcome, const Region& piece, const float* sums, std::size_t stride) {
+    const Store how = std::get<Store>(outcome);
+    const Region region = piece;
     float* const out = how.out.at(region.row, region.col);
     for_each_vector(region.rows, [&](std::size_t row, auto access) HWY_ATTR {
         const Vector bias =
@@ -28,12 +31,15 @@ void store(const Store how, const Region region, const float* sums, std::size_t 
             if (how.beta != 0) {
                 z = hn::MulAdd(access.load(to), splat(how.beta), z);
             }
-            access.store(apply(how.activation, z), to);
+            access.store(apply(f, z), to);
         }
     });
 }
 
-void store_wide(const StoreWide how, const Region region, const float* sums, std::size_t stride) {
+void store_wide(const Outcome& outcome, const Region& piece, const float* sums,
+                std::size_t stride) {
+    const StoreWide how = std::get<StoreWide>(outcome);
+    const Region region = piece;
     for (std::size_t col = 0; col < region.cols; ++col) {
         double* const to = &how.out(region.row, region.col + col);
         for (std::size_t row = 0; row < region.rows; ++row) {
@@ -78,8 +84,10 @@ HWY_INLINE Vector direction(const UpdateRule& rule, Vector gradient, const Updat
 
 // Packed matrices have whole panels, so only the gradient is loaded with care.
 template <UpdateRule::Kind kind>
-void descend(const Update update, const Region region, const float* sums, std::size_t stride) {
+void descend(const Outcome& outcome, const Region& piece, const float* sums, std::size_t stride) {
+    const Update update = std::get<Update>(outcome);
     const UpdateRule& rule = update.rule;
+    const Region region = piece;
     const std::size_t start = update.values.at(region.row, region.col) - update.values.data;
     const auto step = [&](std::size_t at, Vector sum) HWY_ATTR {
         const Vector value = hn::Load(floats, update.values.data + at);
@@ -88,7 +96,7 @@ void descend(const Update update, const Region region, const float* sums, std::s
         hn::Store(hn::NegMulAdd(change, splat(rule.rate), hn::Mul(value, splat(rule.keep))), floats,
                   update.values.data + at);
     };
-    if (stride == panel_rows && region.rows == panel_rows) {
+    if (stride == panel_rows) {  // the sums are packed too
         for (std::size_t at = 0; at < region.cols * panel_rows; at += lanes) {
             step(start + at, hn::LoadU(floats, sums + at));
         }
@@ -101,31 +109,20 @@ void descend(const Update update, const Region region, const float* sums, std::s
     }
 }
 
-void finish_panel(const Outcome& outcome, const Region& region, const float* sums,
-                  std::size_t stride) {
-    using enum UpdateRule::Kind;
+Finisher choose_finisher(const Outcome& outcome) {
     if (const auto* update = std::get_if<Update>(&outcome)) {
-        static constexpr std::array by_kind{descend<plain>, descend<momentum>, descend<adam>,
-                                            descend<rms>, descend<rms_momentum>};
-        by_kind[static_cast<std::size_t>(update->rule.kind)](*update, region, sums, stride);
-    } else if (const auto* wide = std::get_if<StoreWide>(&outcome)) {
-        store_wide(*wide, region, sums, stride);
-    } else {
-        store(std::get<Store>(outcome), region, sums, stride);
+        using enum UpdateRule::Kind;
+        constexpr std::array by_kind{descend<plain>, descend<momentum>, descend<adam>, descend<rms>,
+                                     descend<rms_momentum>};
+        return by_kind[static_cast<std::size_t>(update->rule.kind)];
     }
-}
-
-void finish_region(const Outcome& outcome, const Region& region, const ConstPanels& sums) {
-    // A few columns at a time, so that a dense matrix is walked down its columns.
-    constexpr std::size_t block = 16;
-    for (std::size_t col = 0; col < region.cols; col += block) {
-        for (std::size_t row = 0; row < region.rows; row += panel_rows) {
-            const Region piece{region.row + row, region.col + col,
-                               std::min(panel_rows, region.rows - row),
-                               std::min(block, region.cols - col)};
-            finish_panel(outcome, piece, sums.at(row, col), sums.column_stride);
-        }
+    if (const auto* how = std::get_if<Store>(&outcome)) {
+        using enum Activation;
+        constexpr std::array by_activation{store<identity>, store<tanh>, store<sigmoid>,
+                                           store<relu>, store<leaky_relu>};
+        return by_activation[static_cast<std::size_t>(how->activation)];
     }
+    return store_wide;
 }
 
 }  // namespace
@@ -135,10 +132,31 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace altgrad {
 
-HWY_EXPORT(finish_region);
+HWY_EXPORT(choose_finisher);
 
-void finish(const Outcome& outcome, const Region& region, const ConstPanels& sums) {
-    HWY_DYNAMIC_DISPATCH(finish_region)(outcome, region, sums);
+Finisher finisher_for(const Outcome& outcome) {
+    return HWY_DYNAMIC_DISPATCH(choose_finisher)(outcome);
+}
+
+void finish(const Outcome& outcome, const Region& region, ConstView sums) {
+    const Finisher finisher = finisher_for(outcome);
+    const auto finish_panels = [&](std::size_t begin, std::size_t end) {
+        // A few columns at a time, so that `sums` is walked down its columns.
+        for (std::size_t col = 0; col < region.cols; col += panel_rows) {
+            for (std::size_t row = begin * panel_rows; row < end * panel_rows; row += panel_rows) {
+                const Region piece{region.row + row, region.col + col,
+                                   std::min(panel_rows, region.rows - row),
+                                   std::min(panel_rows, region.cols - col)};
+                finisher(outcome, piece, &sums(row, col), sums.rows);
+            }
+        }
+    };
+    parallel_for(ceil_div(region.rows, panel_rows), grain_for(panel_rows * region.cols),
+                 finish_panels);
+}
+
+void apply_update(const Update& update, ConstView gradient) {
+    finish(update, {0, 0, gradient.rows, gradient.cols}, gradient);
 }
 
 }  // namespace altgrad

@@ -109,7 +109,7 @@ void multiply_by_library(const Product& product) {
             const View out = sums.shaped(block.rows, block.cols);
             library.multiply(part_of(a, {row, 0, block.rows, depth}),
                              part_of(product.b, {0, col, depth, block.cols}), out);
-            finish_in_parallel(product.outcome, block, out);
+            finish(product.outcome, block, out);
         }
     }
 }

@@ -54,8 +54,7 @@ struct Product {
     bool lower = false;  // only the lower triangle is wanted; the rest becomes unspecified
 };
 
-// The shapes fit, and none is empty. Once a thread has its scratch memory, the tiles allocate
-// nothing, and their result does not depend on the number of threads.
+// The shapes fit, and none is empty. Only the first product of a shape allocates.
 void multiply(const Product& product);
 
 }  // namespace altgrad

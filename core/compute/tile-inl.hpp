@@ -18,9 +18,6 @@ namespace altgrad::HWY_NAMESPACE {
 inline constexpr std::size_t tile_panels = lanes == panel_rows ? 4 : 1;
 inline constexpr std::size_t tile_cols = lanes == 4 && HWY_ARCH_X86 ? 3 : 6;
 
-// A tile fetches one line of what is needed next for every so many terms.
-inline constexpr std::size_t terms_per_fetch = 4;
-
 struct Tile {
     std::size_t terms;
     const float* a;  // packed
@@ -31,7 +28,6 @@ struct Tile {
     float* sums;  // packed
     std::size_t sums_panel_stride;
     bool continues;  // from what `sums` holds, rather than from zero
-    const float* upcoming;
 };
 
 template <bool bf16>
@@ -71,28 +67,19 @@ HWY_FLATTEN void compute_tile(const Tile& tile) {
         sums[col][vector] = at.continues ? hn::Load(floats, place(col, vector)) : hn::Zero(floats);
     });
     const float* a = at.a;
-    const float* b = at.b;
-    const auto add_next_term = [&]() HWY_ATTR {
+    std::size_t term_offset = 0;
+#if HWY_MAX_BYTES < 64  // a tile of four panels is long enough as it is
+#pragma GCC unroll 4
+#endif
+    for (std::size_t term = 0; term < at.terms; ++term) {
         for_each_sum([&](std::size_t col, std::size_t vector) HWY_ATTR {
-            sums[col][vector] =
-                add_term<bf16>(hn::Load(floats, a + offset(vector, at.a_panel_stride)),
-                               splat(b[col * at.b_column_stride]), sums[col][vector]);
+            sums[col][vector] = add_term<bf16>(
+                hn::Load(floats, a + offset(vector, at.a_panel_stride)),
+                splat((at.b + (col * at.b_column_stride))[term_offset]), sums[col][vector]);
         });
         a += panel_rows;
-        b += at.b_term_stride;
-    };
-    const float* upcoming = at.upcoming;
-    for (std::size_t round = at.terms / terms_per_fetch; round > 0; --round) {
-        __builtin_prefetch(upcoming, 0, 2);
-        upcoming += panel_rows;
-#pragma GCC unroll 4
-        for (std::size_t term = 0; term < terms_per_fetch; ++term) {
-            add_next_term();
-        }
-    }
-#pragma GCC unroll 1
-    for (std::size_t rest = at.terms % terms_per_fetch; rest > 0; --rest) {
-        add_next_term();
+        term_offset += at.b_term_stride;
+        asm("" : "+r"(term_offset));  // one index for all columns, not an address for each
     }
     for_each_sum([&](std::size_t col, std::size_t vector)
                      HWY_ATTR { hn::Store(sums[col][vector], floats, place(col, vector)); });

@@ -1,7 +1,5 @@
 // One thread's part of a product, in blocks that fit its caches. A few panels of `a` stay in the
 // first level while a block of `b` passes from the second, a strip of 16 columns at a time.
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 
 #include "compute/engines.hpp"
@@ -19,14 +17,14 @@ namespace {
 
 constexpr std::size_t strip_cols = panel_rows;
 constexpr std::size_t group_rows = tile_panels * panel_rows;
-constexpr std::size_t most_terms = 256;
-constexpr std::size_t b_block_floats = 64 * 1024;
+constexpr std::size_t most_terms = tile_panels == 1 ? 400 : 256;
+constexpr std::size_t b_block_floats = 48 * 1024;
 constexpr std::size_t carried_floats = 256 * 1024;  // sums, between one block of terms and the next
 
 struct Scratch {
     float a[group_rows * most_terms];
     float a_pairs[group_rows * most_terms / 2];
-    float b[b_block_floats];
+    float b[2 * b_block_floats];
     float b_pairs[b_block_floats];
     float strip[group_rows * strip_cols];
     float carried[carried_floats];
@@ -54,8 +52,7 @@ struct Strips {
 template <bool bf16>
 class Blocks {
 public:
-    explicit Blocks(const Product& product)
-        : product_(product), update_(std::get_if<Update>(&product.outcome)) {}
+    explicit Blocks(const Product& product) : product_(product) {}
 
     void compute(const Region& region) {
         const std::size_t depth = product_.a.cols();
@@ -95,7 +92,6 @@ private:
         }
     }
 
-    // Where each column's terms follow one another, f32 needs no copy.
     Strips prepare_b() {
         const Operand& b = product_.b;
         if (b.transposed) {
@@ -106,17 +102,22 @@ private:
             }
             return {packed.data, packed.panel_stride, panel_rows, 1};
         }
-        const float* data = b.source.at(first_term_, block_.col);
-        std::size_t stride = b.source.column_stride;
-        if constexpr (bf16) {
-            const std::size_t words = ceil_div(terms_, 2 * lanes) * lanes;
-            for (std::size_t col = 0; col < block_.cols; ++col) {
-                pair_neighbours(data + (col * stride), terms_, scratch_.b_pairs + (col * words));
-            }
-            data = scratch_.b_pairs;
-            stride = words;
+        // Each column's terms follow one another, so f32 is read where it is, unless the columns
+        // all fall into the same few sets of the cache and are read often.
+        const float* const data = b.source.at(first_term_, block_.col);
+        const std::size_t stride = b.source.column_stride;
+        if (!bf16 && (stride % 1024 != 0 || block_.rows < 256)) {
+            return {data, strip_cols * stride, 1, stride};
         }
-        return {data, strip_cols * stride, 1, stride};
+        const std::size_t words = bf16 ? ceil_div(terms_, 2 * lanes) * lanes : terms_ + panel_rows;
+        for (std::size_t col = 0; col < block_.cols; ++col) {
+            if constexpr (bf16) {
+                pair_neighbours(data + (col * stride), terms_, scratch_.b + (col * words));
+            } else {
+                std::copy_n(data + (col * stride), terms_, scratch_.b + (col * words));
+            }
+        }
+        return {scratch_.b, strip_cols * words, 1, words};
     }
 
     ConstPanels prepare_a(std::size_t row, std::size_t rows) {
@@ -131,74 +132,40 @@ private:
         return bf16 ? pair_columns(a, scratch_.a_pairs) : a;
     }
 
-    // The panels that follow those at `row`, to be fetched while these are at work.
-    const float* upcoming_a(std::size_t row) const {
-        if (!is_prepacked()) {
-            return nullptr;
-        }
-        if (row + group_rows < block_.rows) {
-            return product_.a.source.at(block_.row + row + group_rows, first_term_);
-        }
-        return product_.a.source.at(block_.row, (first_term_ + terms_) % product_.a.cols());
-    }
-
     void add_to_rows(std::size_t row, std::size_t rows, const Strips& b) {
         const ConstPanels a = prepare_a(row, rows);
         const std::size_t panels = ceil_div(rows, panel_rows);
         const bool is_carried = terms_ < product_.a.cols();
+        const bool is_complete = first_term_ + terms_ == product_.a.cols();
         const Panels sums = is_carried ? Panels::packed(scratch_.carried, block_.rows, block_.cols)
                                        : Panels::packed(scratch_.strip, rows, strip_cols);
-        const float* const upcoming = upcoming_a(row);
-        Tile tile{a.cols,          a.data,  a.panel_stride,    nullptr,         b.term_stride,
-                  b.column_stride, nullptr, sums.panel_stride, first_term_ > 0, a.data};
-        std::size_t turn = 0;
+        Tile tile{a.cols,          a.data,  a.panel_stride,    nullptr,        b.term_stride,
+                  b.column_stride, nullptr, sums.panel_stride, first_term_ > 0};
         for (std::size_t col = 0; col < block_.cols; col += strip_cols) {
-            const Region strip{block_.row + row, block_.col + col, rows,
-                               std::min(strip_cols, block_.cols - col)};
-            if (!is_wanted(strip.row + rows, strip.col)) {
+            const std::size_t cols = std::min(strip_cols, block_.cols - col);
+            if (!is_wanted(block_.row + row + rows, block_.col + col)) {
                 break;
             }
-            fetch_parameters(strip);
-            Panels strip_sums = sums;
-            strip_sums.data = is_carried ? sums.at(row, col) : sums.data;
-            tile.sums = strip_sums.data;
+            float* const strip_sums = is_carried ? sums.at(row, col) : sums.data;
+            tile.sums = strip_sums;
             tile.b = b.data + (col / strip_cols * b.strip_stride);
-            // Tiles of nearly equal widths: a narrow one would have too few sums to stay busy.
-            for (std::size_t left = strip.cols; left > 0; ++turn) {
-                const std::size_t cols = tile_widths[left];
-                tile.upcoming =
-                    upcoming == nullptr || turn >= panels * terms_per_fetch
-                        ? a.data
-                        : upcoming + (turn / terms_per_fetch * product_.a.source.panel_stride) +
-                              (turn % terms_per_fetch * (terms_ / terms_per_fetch) * panel_rows);
-                tile_function<bf16>(panels, cols)(tile);
-                tile.b += cols * b.column_stride;
-                tile.sums += cols * panel_rows;
-                left -= cols;
+            for (std::size_t left = cols; left > 0; left -= tile_widths[left]) {
+                tile_function<bf16>(panels, tile_widths[left])(tile);
+                tile.b += tile_widths[left] * b.column_stride;
+                tile.sums += tile_widths[left] * panel_rows;
             }
-            if (first_term_ + terms_ == product_.a.cols()) {
-                finish(product_.outcome, strip, strip_sums);
+            for (std::size_t panel = 0; is_complete && panel < panels; ++panel) {
+                const std::size_t above = panel * panel_rows;
+                const Region piece{block_.row + row + above, block_.col + col,
+                                   std::min(panel_rows, rows - above), cols};
+                finisher_(product_.outcome, piece, strip_sums + (panel * sums.panel_stride),
+                          panel_rows);
             }
         }
     }
 
-    // Asks for what an update will read, which then arrives while the gradient is being summed.
-    void fetch_parameters(const Region& strip) const {
-        if (update_ == nullptr) {
-            return;
-        }
-        for (const Panels* matrix : {&update_->values, &update_->first, &update_->second}) {
-            for (std::size_t row = 0; matrix->data != nullptr && row < strip.rows;
-                 row += panel_rows) {
-                const float* const start = matrix->at(strip.row + row, strip.col);
-#pragma GCC unroll 16
-                for (std::size_t col = 0; col < strip_cols; ++col) {
-                    hwy::Prefetch(start + (col * panel_rows));
-                }
-            }
-        }
-    }
-
+    // By the columns left in a strip. They are nearly equal, since a narrow tile has too few sums
+    // to keep the multipliers busy.
     static constexpr auto tile_widths = [] {
         std::array<std::size_t, strip_cols + 1> widths{};
         for (std::size_t left = 1; left <= strip_cols; ++left) {
@@ -208,7 +175,7 @@ private:
     }();
 
     const Product& product_;
-    const Update* update_;
+    Finisher finisher_ = finisher_for(product_.outcome);
     Scratch& scratch_ = thread_scratch();
     Region block_;
     std::size_t first_term_ = 0;

@@ -70,11 +70,27 @@ HWY_INLINE Vector bounded_exp(Vector x) {
     return hn::IfThenElse(hn::IsNaN(x), x, hn::Exp(floats, hn::Clamp(x, hn::Neg(limit), limit)));
 }
 
+// z P(z^2) / Q(z^2), a minimax fit on [0, 9] that is within 3e-7 of tanh in f32, at a quarter of
+// the cost of Highway's. Beyond 9 it is exactly 1, so that a saturated unit's slope is exactly 0.
+HWY_INLINE Vector rational_tanh(Vector z) {
+    const Vector one = splat(1);
+    const Vector square = hn::Mul(z, z);
+    const auto polynomial = [&](float c1, float c2, float c3, float c4) HWY_ATTR {
+        const Vector high = hn::MulAdd(hn::MulAdd(splat(c4), square, splat(c3)), square, splat(c2));
+        return hn::MulAdd(hn::MulAdd(high, square, splat(c1)), square, one);
+    };
+    const Vector p =
+        hn::Mul(z, polynomial(0.1338398F, 0.0034989961F, 2.0661264e-5F, 1.3419825e-8F));
+    const Vector q = polynomial(0.467173F, 0.025890207F, 0.00032910384F, 7.8047304e-7F);
+    const auto is_saturated = hn::Or(hn::Gt(square, splat(81)), hn::Gt(hn::Abs(p), q));
+    return hn::IfThenElse(is_saturated, hn::CopySignToAbs(one, z), hn::Div(p, q));
+}
+
 HWY_INLINE Vector apply(Activation f, Vector z) {
     const Vector one = splat(1);
     switch (f) {
         case Activation::tanh:
-            return hn::IfThenElse(hn::IsNaN(z), z, hn::Tanh(floats, z));
+            return rational_tanh(z);
         case Activation::sigmoid:
             return hn::Div(one, hn::Add(one, bounded_exp(hn::Neg(z))));
         case Activation::relu:

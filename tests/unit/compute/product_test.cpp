@@ -125,7 +125,8 @@ TEST_CASE("a product is right in every form, at awkward sizes") {
 }
 
 TEST_CASE("a product larger than a cache block in each direction is right") {
-    const std::vector<Case> cases{{2100, 3, 260, 4}, {5, 4200, 17, 2}, {1050, 260, 500, 3}};
+    const std::vector<Case> cases{
+        {2100, 3, 260, 4}, {5, 4200, 17, 2}, {1050, 260, 500, 3}, {270, 18, 1024, 4}};
     for (const Engine engine : {Engine::tiles, Engine::library}) {
         use_engine(engine);
         set_thread_count(1);
@@ -186,16 +187,9 @@ TEST_CASE("an update spends the product as its gradient") {
     });
 }
 
-TEST_CASE("the tiles give the same bits on any number of threads") {
-    const Case product(130, 70, 400, 4);
-    const auto result = [&](std::size_t threads) {
-        set_thread_count(threads);
-        std::vector<float> out(product.expected.size());
-        product.compute(
-            Store{.out = Panels::dense({out.data(), 130, 70}), .activation = Activation::tanh});
-        return out;
-    };
-    CHECK(result(5) == result(1));
+TEST_CASE("the backward product of a narrow batch, whose terms the threads share, is right") {
+    const Case product(301, 3, 433, 5);
+    test::on_every_kernel([&] { product.check_plain(); });
 }
 
 TEST_CASE("a matrix's dense and packed forms follow each other") {
