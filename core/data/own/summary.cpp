@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "data/csv/cells.hpp"
 #include "data/formats/unicode.hpp"
 
@@ -54,10 +55,6 @@ std::string listed(std::span<const std::string> names) {
     std::vector<std::string> quoted;
     std::ranges::transform(names, std::back_inserter(quoted), quoted_cell);
     return shortened(quoted);
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 void note_unlabelled(const std::string& file, std::size_t rows) {

@@ -12,9 +12,6 @@ namespace altgrad {
 std::string shortened(std::span<const std::string> items);
 std::string listed(std::span<const std::string> names);
 
-// "1 row", "2 rows"
-std::string counted(std::size_t count, std::string_view noun);
-
 void note_unlabelled(const std::string& file, std::size_t rows);
 
 // The sets' sizes, the task and the inputs, and categories that may be slips for one another.

@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "base/text.hpp"
 #include "data/formats/unicode.hpp"
 #include "data/own/selection.hpp"
 #include "data/own/summary.hpp"
