@@ -5,10 +5,9 @@
 
 #include <algorithm>
 #include <fstream>
-#include <limits>
 
+#include "base/cgroups.hpp"
 #include "base/error.hpp"
-#include "base/files.hpp"
 
 namespace altgrad {
 namespace {
@@ -26,33 +25,12 @@ double resident_bytes() {
 
 }  // namespace
 
-// Each line is ID:CONTROLLERS:PATH. Version 2's has no controllers.
-double cgroup_memory_limit(const fs::path& membership, const fs::path& mount) {
-    double limit = std::numeric_limits<double>::infinity();
-    std::ifstream groups(membership);
-    for (std::string line; std::getline(groups, line);) {
-        const bool is_unified = line.starts_with("0::");
-        if (!is_unified && line.find(":memory:") == std::string::npos) {
-            continue;
-        }
-        fs::path group = is_unified ? mount : mount / "memory";
-        for (const fs::path& part : fs::path(line.substr(line.find(":/") + 1))) {
-            group /= part.relative_path();
-            std::ifstream file(group / (is_unified ? "memory.max" : "memory.limit_in_bytes"));
-            if (double most = 0; file >> most) {
-                limit = std::min(limit, most);
-            }
-        }
-    }
-    return limit;
-}
-
 double memory_limit() {
     double limit = static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * page_size();
     if (rlimit space{}; ::getrlimit(RLIMIT_AS, &space) == 0) {
         limit = std::min(limit, static_cast<double>(space.rlim_cur));
     }
-    return std::min(limit, cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup"));
+    return std::min(limit, memory_quota(control_groups()));
 }
 
 void require_memory(double bytes, std::string_view what, std::string_view advice) {

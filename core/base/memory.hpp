@@ -1,7 +1,6 @@
 // Refuses what can't fit in memory before any of it is taken.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -9,10 +8,6 @@ namespace altgrad {
 
 // The least of the machine's memory and this process's cgroup and address-space limits.
 double memory_limit();
-
-// The least limit on the groups that `membership` lists and their ancestors; infinite if none.
-double cgroup_memory_limit(const std::filesystem::path& membership,
-                           const std::filesystem::path& mount);
 
 // Throws InputError if `bytes` more than this process holds won't fit: "WHAT needs about...;
 // ADVICE".

@@ -4,53 +4,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <fstream>
 
+#include "base/cgroups.hpp"
 #include "base/log.hpp"
 #include "compute/kernels.hpp"
 #include "compute/parallel.hpp"
 
 namespace altgrad {
-namespace {
-
-namespace fs = std::filesystem;
-
-// The cores' worth of time that one control group may use, under version 2 or 1.
-double quota_in(const fs::path& group) {
-    double quota = 0;
-    double period = 0;
-    if (!(std::ifstream(group / "cpu.max") >> quota >> period)) {
-        std::ifstream(group / "cpu.cfs_quota_us") >> quota;
-        std::ifstream(group / "cpu.cfs_period_us") >> period;
-    }
-    return quota > 0 && period > 0 ? quota / period : HUGE_VAL;
-}
-
-}  // namespace
-
-double cpu_quota(const fs::path& root) {
-    double quota = HUGE_VAL;
-    std::ifstream groups(root / "proc/self/cgroup");
-    std::string controllers;
-    std::string path;
-    // Each line is NUMBER:CONTROLLERS:PATH, and any group on the way to PATH may set a limit.
-    while (std::getline(groups.ignore(16, ':'), controllers, ':') && std::getline(groups, path)) {
-        fs::path group = root / "sys/fs/cgroup" / controllers;
-        quota = std::min(quota, quota_in(group));
-        for (const fs::path& part : fs::path(path).relative_path()) {
-            quota = std::min(quota, quota_in(group /= part));
-        }
-    }
-    return quota;
-}
 
 std::size_t available_cores() {
     cpu_set_t allowed;
     const int cores =
         ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
     // Rounded down: a team that overdraws its quota is stopped as a whole.
-    return static_cast<std::size_t>(std::clamp<double>(std::floor(cpu_quota()), 1, cores));
+    return static_cast<std::size_t>(
+        std::clamp<double>(std::floor(cpu_quota(control_groups())), 1, cores));
 }
 
 void use_compute(const ComputeSettings& settings) {
