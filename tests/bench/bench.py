@@ -1,0 +1,77 @@
+"""altgrad beside PyTorch, JAX and mlpack on the same cores. Run nothing else meanwhile."""
+
+import argparse
+import json
+import os
+import random
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import program
+import rotation
+import steps
+import whole_runs
+from cells import random_cells, standard_cells
+
+SYNTHETIC = ["cells", "random"]
+ON_MNIST = ["whole-run", "sharing", "bf16-accuracy", "rotation", "wide-rotation"]
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(SYNTHETIC + ON_MNIST)} (all)")
+    parser.add_argument("--quick", action="store_true", help="the cells alone, in two minutes")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--mnist", type=Path, help="the folder of MNIST's four .gz files")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6), help="of the shapes")
+    parser.add_argument("--json", type=Path, default=program.BUILD / "bench.json")
+    arguments = parser.parse_args()
+    if arguments.quick:
+        arguments.parts, arguments.rounds = arguments.parts or ["cells"], 2
+    allowed = SYNTHETIC + (ON_MNIST if arguments.mnist else [])
+    arguments.parts = arguments.parts or allowed
+    for part in set(arguments.parts) - set(allowed):
+        parser.error(f"{part} needs --mnist" if part in ON_MNIST else f"there is no part {part}")
+    return arguments
+
+
+def measure(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
+    field = steps.Field(folder)
+    data, rounds = Path(arguments.mnist or "").resolve(), arguments.rounds
+    for entry in field.products:
+        print("square product, {source}, {precision}: {gflops:.0f} GFLOP/s".format(**entry))
+    parts: dict[str, Callable[[], object]] = {
+        "cells": lambda: steps.compare(field, standard_cells(), rounds, not arguments.quick),
+        "random": lambda: steps.compare(field, random_cells(arguments.seed), rounds, False),
+        "whole-run": lambda: whole_runs.against_pytorch(folder, data, min(rounds, 3)),
+        "sharing": lambda: whole_runs.sharing_cores(folder, data),
+        "bf16-accuracy": lambda: whole_runs.accuracy_in_bf16(folder, data),
+        "rotation": lambda: rotation.against_literal(folder, data, min(rounds, 3)),
+        "wide-rotation": lambda: rotation.against_peak(folder, data, field.peak("f32")),
+    }
+    if "bf16" not in field.precisions:
+        print("This CPU has no bf16 products, so nothing is measured in bf16.")
+        del parts["bf16-accuracy"]
+    results = {
+        "cores": len(os.sched_getaffinity(0)),
+        "seed": arguments.seed,
+        "peak": field.products,
+    }
+    for name in (name for name in parts if name in arguments.parts):
+        print(f"\n## {name}" + (f" (--seed {arguments.seed})\n" if name == "random" else "\n"))
+        results[name] = parts[name]()
+    return results
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    with tempfile.TemporaryDirectory() as folder:
+        results = measure(arguments, Path(folder))
+    arguments.json.write_text(json.dumps(results, indent=1))
+    print(f"\nAll figures: {arguments.json}")
+
+
+if __name__ == "__main__":
+    main()

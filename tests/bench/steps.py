@@ -1,0 +1,94 @@
+"""Training speed in each cell: altgrad beside its peers, in interleaved rounds."""
+
+import json
+import statistics
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import program
+from cells import Cell
+from peer import Peer
+
+
+class Field:
+    """All who are timed, and the machine's peak at each precision that it has products for."""
+
+    def __init__(self, folder: Path) -> None:
+        self.peers = {name: Peer(f"with_{name}") for name in ("torch", "jax", "mlpack")}
+        self.runners: dict[str, Callable[[Cell, str], float]] = {
+            "altgrad": partial(program.samples_a_second, folder),
+            **{name: peer.samples_a_second for name, peer in self.peers.items()},
+        }
+        self.products = json.loads(program.launch(program.BUILD / "tests/peak").output)
+        self.precisions = list(dict.fromkeys(entry["precision"] for entry in self.products))
+        self.products += [
+            {"source": name, "precision": precision, "gflops": peer.peak_gflops(precision)}
+            for name, peer in self.peers.items()
+            for precision in (["f32"] if name == "mlpack" else self.precisions)
+        ]
+
+    def peak(self, precision: str) -> float:
+        return max(float(e["gflops"]) for e in self.products if e["precision"] == precision)
+
+    def measure(self, cell: Cell, rounds: int, with_mlpack: bool) -> dict[str, Any]:
+        entrants = [(name, p) for name in ("altgrad", "torch", "jax") for p in self.precisions]
+        if with_mlpack and cell.rule == "bp":
+            entrants.append(("mlpack", "f32"))
+        rates: dict[tuple[str, str], list[float]] = {entrant: [] for entrant in entrants}
+        for _ in range(rounds):
+            for name, precision in entrants:
+                rates[name, precision].append(self.runners[name](cell, precision))
+        medians = {entrant: statistics.median(values) for entrant, values in rates.items()}
+
+        def standing(precision: str) -> dict[str, float]:
+            ours = medians["altgrad", precision]
+            rivals = [
+                v for (n, p), v in medians.items() if n != "altgrad" and p in ("f32", precision)
+            ]
+            share = ours * cell.flops / 1e9 / self.peak(precision)
+            return {"ratio": ours / max(rivals), "share_of_peak": share}
+
+        return {
+            **asdict(cell),
+            "samples_a_second": {" ".join(entrant): values for entrant, values in rates.items()},
+            **{precision: standing(precision) for precision in self.precisions},
+        }
+
+
+def compare(field: Field, cells: list[Cell], rounds: int, with_mlpack: bool) -> dict[str, Any]:
+    """Prints a Markdown table as it goes: thousands of samples a second, and half their range."""
+    names = [f"{name} {p}" for name in ("altgrad", "torch", "jax") for p in field.precisions]
+    names += ["mlpack f32"] if with_mlpack else []
+    judged = [f"{p} {what}" for p in field.precisions for what in ("ratio", "of peak")]
+    header = ["network", "batch", "optimizer", "rule", *names, *judged]
+    print_row(header)
+    print_row(["---"] * len(header))
+    rows = []
+    for cell in cells:
+        rows.append(row := field.measure(cell, rounds, with_mlpack))
+        texts = [cell.network, str(cell.batch), cell.optimizer, cell.rule]
+        texts += [spread(row["samples_a_second"].get(name)) for name in names]
+        for precision in field.precisions:
+            texts += [f"{row[precision]['ratio']:.2f}x", f"{row[precision]['share_of_peak']:.0%}"]
+        print_row(texts)
+    summary: dict[str, Any] = {"cells": rows}
+    for precision in field.precisions:
+        ratios = [row[precision]["ratio"] for row in rows]
+        mean = statistics.geometric_mean(ratios)
+        summary[precision] = {"geometric_mean": mean, "least": min(ratios)}
+        print(f"\n{precision} ratio: geometric mean {mean:.2f}x, least {min(ratios):.2f}x")
+    return summary
+
+
+def spread(rates: list[float] | None) -> str:
+    if rates is None:
+        return ""
+    median = statistics.median(rates)
+    return f"{median / 1000:.4g} ±{(max(rates) - min(rates)) / 2 / median:.0%}"
+
+
+def print_row(texts: list[str]) -> None:
+    print("|", " | ".join(texts), "|", flush=True)
