@@ -98,7 +98,7 @@ std::vector<std::string> remarks_on(const Results& results) {
     }
     if (std::ranges::any_of(results.outcomes, &Outcome::is_at_edge)) {
         failures.emplace_back(
-            "(edge): the best value is the first or last tried; widen study.tune beyond it.");
+            "(edge): the best value is the least or greatest tried; widen study.tune beyond it.");
     }
     return failures;
 }

@@ -147,8 +147,9 @@ Keys data_keys(DataSettings& data, bool own_files) {
         label_key(data.label).only_if(own_files),
         columns_key("features", data.features, "The input columns; by default all the others")
             .only_if(own_files),
-        columns_key("categorical", data.categorical, "Columns of numbers to take as categories").only_if(own_files),
-key("task", data.task, "By default judged from the label").only_if(own_files),
+        columns_key("categorical", data.categorical, "Columns of numbers to take as categories")
+            .only_if(own_files),
+        key("task", data.task, "By default judged from the label").only_if(own_files),
         key("scale", data.scale, "How inputs are scaled, fitted on training rows alone"),
         key("validation", data.validation, "Share of the training set held out", below_one),
         key("split_seed", data.split_seed, "Decides which rows are held out", not_negative),

@@ -77,6 +77,12 @@ std::string_view syntax_help(std::string_view problem, std::string_view line) {
     if (has(problem, "utf-8")) {
         return "Save the file as UTF-8.";
     }
+    if (has(problem, "\\r")) {
+        return "Save the file with LF or CRLF line ends.";
+    }
+    if (has(line, "\u00a0")) {
+        return "This line has a no-break space: type a plain one in its place.";
+    }
     if (has(line, "\\")) {
         return "Between double quotes a backslash starts an escape. Write paths with /.";
     }

@@ -20,7 +20,7 @@ inline constexpr std::string_view curves = "curves.csv";
 inline constexpr std::string_view failure = "altgrad-failure.json";  // in a run's folder
 }  // namespace study_files
 
-// Held while the files at the top of a study's folder are written: shards end together.
+// Held while any of those is written, since shards work side by side.
 Descriptor lock_study_files(const fs::path& study);
 
 fs::path run_folder(const fs::path& study, const Variant& variant, std::uint64_t seed);

@@ -70,7 +70,6 @@ private:
             slot.state.seed == plan_.layout().seeds.front()) {
             order.twin = trial_folder(destination.folder, variant_of(slot), candidate_of(slot));
         }
-        fs::remove(slot.state.folder / study_files::failure);
         Active& active = active_.emplace_back();
         active.slot = std::move(slot);
         active.worker.emplace(command_, order, plan_.data());
@@ -93,15 +92,8 @@ private:
     }
 
     void finish(Slot& slot, Worker& worker) {
-        auto failure = worker.failure();
-        if (failure) {
-            failure->fingerprint = candidate_of(slot).fingerprint;
-            create_folder(slot.state.folder);
-            // Whoever holds the lock now is trying this run again, and will record its end.
-            if (const auto lock = try_lock(slot.state.folder / run_files::lock)) {
-                write_failure(slot.state.folder, *failure);
-            }
-        }
+        const auto failure = worker.failure();
+        record(slot, failure);
         std::istringstream output(worker.output());
         for (std::string line; std::getline(output, line);) {
             note(line);
@@ -112,6 +104,18 @@ private:
             slot.state.failure = failure->reason;
         }
         announce(slot);
+    }
+
+    // Not under the run's own lock: a shard that waited for this trial may hold that by now.
+    void record(const Slot& slot, std::optional<Failure> failure) const {
+        const Descriptor writing = lock_study_files(plan_.options().destination.folder);
+        if (failure) {
+            failure->fingerprint = candidate_of(slot).fingerprint;
+            create_folder(slot.state.folder);
+            write_failure(slot.state.folder, *failure);
+        } else {
+            fs::remove(slot.state.folder / study_files::failure);
+        }
     }
 
     void announce(const Slot& slot) {

@@ -54,11 +54,10 @@ void copy_run(const fs::path& from, const fs::path& to) {
     write_file(to / run_files::result, read_file(from / run_files::result));
 }
 
-void carry_out(const Order& order, const Job& job) {
-    const Destination destination{.folder = order.folder, .on_change = order.on_change};
-    if (!order.twin.empty()) {
+void carry_out(const Job& job, const Destination& destination, const fs::path& twin) {
+    if (!twin.empty()) {
         if (const RunFolder folder(job, destination); folder.plan() == Plan::start) {
-            copy_run(order.twin, folder.path());
+            copy_run(twin, folder.path());
             return;
         }
     }
@@ -74,16 +73,13 @@ void carry_out(const Order& order, const Job& job) {
 
 // Another shard may be at work on a trial that this one needs too.
 void carry_out_in_turn(const Order& order, const Job& job) {
-    for (;;) {
+    const Destination destination{.folder = order.folder, .on_change = order.on_change};
+    while (plan_for(job, destination) != Plan::finished) {
         try {
-            carry_out(order, job);
+            carry_out(job, destination, order.twin);
             return;
         } catch (const FolderBusy&) {
-            const Descriptor turn = wait_for_lock(fs::path(order.folder) / run_files::lock);
-            if (fs::exists(fs::path(order.folder) / run_files::result) &&
-                plan_for(job, {order.folder, false, order.on_change}) == Plan::finished) {
-                return;
-            }
+            wait_for_lock(destination.folder / run_files::lock);
         }
     }
 }
@@ -130,6 +126,7 @@ std::string Worker::output() const {
 
 int work_on_order(const Catalog& catalog) {
     const Json input = Json::from_msgpack(contents_of(STDIN_FILENO));
+    ::prctl(PR_SET_NAME, "altgrad");  // in place of "exe", the link that it was started by
     // A study that is killed leaves no worker behind to hold a run's lock.
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (input.at("parent") != ::getppid()) {

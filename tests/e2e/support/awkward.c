@@ -1,5 +1,6 @@
 /* Trainers that learn nothing, and misbehave as the environment variable AWKWARD says:
  *   "fail"  `idle` returns an error in its second epoch;
+ *   "crash" `idle` aborts the process there;
  *   "train" `idle` sends the process SIGINT at step 30;
  *   "score" `oracle` sends it SIGINT as it is first evaluated;
  *   "hang"  `sitter` sends it SIGTERM in its third pass, and never returns. */
@@ -37,6 +38,9 @@ static ag_status no_signal(void* self, const ag_batch* batch, uint32_t layer,
     host->metric(host, "step", (double)batch->step);
     if (is_asked("train") && batch->step == 30) {
         raise(SIGINT);
+    }
+    if (is_asked("crash") && batch->epoch == 1) {
+        abort();
     }
     if (is_asked("fail") && batch->epoch == 1) {
         host->set_error(host, "out of luck");

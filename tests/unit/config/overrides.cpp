@@ -31,6 +31,7 @@ TEST_CASE("stages are addressed by number, or by their names in the file") {
 }
 
 TEST_CASE("words in an override need no quotes") {
+    const Notes unheard;
     const Pipeline pipeline =
         read(one_stage("bp"), {"name=007", "data.train=a b#1.csv", "data.features=[x, 'y,z']",
                                "stage.1.optimizer={kind=sgd,lr=.5}", "model.bias=False"});

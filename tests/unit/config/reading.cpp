@@ -98,6 +98,8 @@ TEST_CASE("a file as people save or type it means the same") {
               "options = { order = 'SWEEP', passes = 1e1 }\r\n")));
     CHECK_THAT(refusal(std::string("\xFF\xFE[\0d\0", 6)), ContainsSubstring("UTF-16"));
     CHECK_THAT(refusal("name = \"caf\xE9 noir\"\n"), ContainsSubstring("Save the file as UTF-8"));
+    CHECK_THAT(refusal("seed = 1\rname = 'a'"), ContainsSubstring("line ends"));
+    CHECK_THAT(refusal("seed\u00a0= 1"), ContainsSubstring("no-break space"));
     CHECK_THAT(refusal("name = “a”"), ContainsSubstring("curly"));
 }
 
