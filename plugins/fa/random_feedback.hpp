@@ -63,8 +63,8 @@ public:
 class WeightMirror : public Fa {
 public:
     struct Options : Fa::Options {
-        std::uint32_t warmup = 468;
-        std::uint32_t rows = 128;
+        std::uint64_t warmup = 468;
+        std::uint64_t rows = 128;
         float noise = 0.05F;
         float decay = 0;
         float rate = 0.01F;
@@ -74,7 +74,9 @@ public:
         Fa::declare(trainer);
         trainer.summary("Weight mirror: feedback matrices learn the forward weights from noise");
         trainer.option("warmup", &Options::warmup, "Mirror steps before the first batch");
-        trainer.option("rows", &Options::rows, "Samples of noise in a mirror step").at_least(1);
+        trainer.option("rows", &Options::rows, "Samples of noise in a mirror step")
+            .at_least(1)
+            .at_most(65536);
         trainer.option("noise", &Options::noise, "The noise is uniform within this bound").above(0);
         trainer.option("decay", &Options::decay, "Share of the feedback lost in a mirror step")
             .at_least(0)
@@ -85,24 +87,28 @@ public:
     WeightMirror(ag::Host& host, const ag::Network& net, const Options& options)
         : Fa(host, net, options), options_(options) {
         if (!feedback_.empty() && feedback_.front().is_new()) {
-            mirror(options.warmup);
+            ag::Random random = host.random("mirror");
+            for (std::uint64_t done = 0; done < options.warmup; ++done) {
+                host.progress(static_cast<double>(done) / static_cast<double>(options.warmup));
+                mirror(random);
+            }
         }
     }
 
-    void after_step(const ag::Batch& /*batch*/) { mirror(1); }
+    void after_step(const ag::Batch& /*batch*/) {
+        ag::Random random = host_.random("mirror");
+        mirror(random);
+    }
 
 private:
-    void mirror(std::uint32_t times) {
-        ag::Random random = host_.random("mirror");
+    void mirror(ag::Random& random) {
         for (const ag::Layer& layer : net_.hidden()) {
             const ag::Layer& next = net_.after(layer);
             noise_.set_size(layer.width, options_.rows);
-            for (std::uint32_t time = 0; time < times; ++time) {
-                random.uniform(noise_, -options_.noise, options_.noise);
-                host_.forward(response_, next.weights, next.bias, noise_, net_.activation());
-                host_.multiply(feedback_[layer.index], noise_, response_.t(),
-                               {.alpha = options_.rate, .beta = 1 - options_.decay});
-            }
+            random.uniform(noise_, -options_.noise, options_.noise);
+            host_.forward(response_, next.weights, next.bias, noise_, net_.activation());
+            host_.multiply(feedback_[layer.index], noise_, response_.t(),
+                           {.alpha = options_.rate, .beta = 1 - options_.decay});
         }
     }
 

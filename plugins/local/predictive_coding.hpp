@@ -13,13 +13,15 @@
 class PredictiveCoding {
 public:
     struct Options {
-        std::uint32_t steps = 20;
+        std::uint64_t steps = 20;
         float rate = 0.1F;
     };
 
     static void declare(ag::Declaration<Options>& trainer) {
         trainer.summary("Predictive coding: activities relax, then weights learn locally");
-        trainer.option("steps", &Options::steps, "Relaxation steps for each batch").at_least(1);
+        trainer.option("steps", &Options::steps, "Relaxation steps for each batch")
+            .at_least(1)
+            .at_most(10000);
         trainer.option("rate", &Options::rate, "Size of a relaxation step").above(0);
     }
 
@@ -39,7 +41,7 @@ public:
         start(batch, scores);
         // Layers that the error has not reached yet are at rest, and cost nothing.
         std::size_t first = net_.hidden().size();
-        for (std::uint32_t count = 0; count < options_.steps && !net_.hidden().empty(); ++count) {
+        for (std::uint64_t count = 0; count < options_.steps && !net_.hidden().empty(); ++count) {
             first -= first > 0 ? 1 : 0;
             relax(first);
             update_errors(batch, first);

@@ -10,8 +10,11 @@
 // of classes, and follow from the layer's normal equations.
 #pragma once
 
+#include <unistd.h>
+
 #include <altgrad/plugin.hpp>
 #include <array>
+#include <cmath>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -26,7 +29,7 @@ template <Side... Order>
 class SubspaceRotation {
 public:
     struct Options {
-        std::uint32_t passes = 1;
+        std::uint64_t passes = 1;
         std::string interleave = "layer";
         std::string completion = "random";
         bool orthogonalize = false;
@@ -70,10 +73,17 @@ public:
                 "it walks targets back through the activation, and relu has no inverse; under "
                 "[model] set activation = \"tanh\" (or \"sigmoid\" or \"leaky_relu\")");
         }
+        require_room_for_grams(net);
     }
 
     SubspaceRotation(ag::Host& host, const ag::Network& net, const Options& options)
-        : host_(host), net_(net), options_(options) {}
+        : host_(host), net_(net), options_(options) {
+        if (sides.size() == 1 && sides[0] == Side::right) {
+            host.log(
+                "alone, the output side fits poorly after a wide layer; trainer = \"rsra-lsra\" "
+                "rotates on both");
+        }
+    }
 
     std::uint64_t passes() const { return options_.passes; }
 
@@ -105,6 +115,25 @@ public:
 
 private:
     static constexpr std::array sides{Order...};
+
+    // The first layer's Gram matrix is kept while each later one is made.
+    static void require_room_for_grams(const ag::Network& net) {
+        const auto gigabytes = [](const ag::Layer& layer) {
+            return sizeof(double) * std::pow(static_cast<double>(layer.inputs), 2) / 1e9;
+        };
+        const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * getpagesize()) / 1e9;
+        for (const ag::Layer& layer : net.layers()) {
+            const double needed =
+                gigabytes(layer) + (layer.index > 0 ? gigabytes(net.layer(0)) : 0);
+            if (needed > memory) {
+                throw std::invalid_argument(
+                    "a layer with " + std::to_string(layer.inputs) + " inputs needs " +
+                    std::to_string(std::lround(needed)) +
+                    " GB for its Gram matrix, more than this "
+                    "machine has; make it narrower, or use trainer = \"bp\"");
+            }
+        }
+    }
 
     static arma::mat in_f64(const ag::Tensor& tensor) {
         return arma::conv_to<arma::mat>::from(tensor.read());

@@ -227,6 +227,11 @@ TEST_CASE("rotation refuses relu and regression, naming what to use instead") {
     CHECK(Rig("lsra", {.widths = {7, 5}, .activation = Activation::relu}).refusal().empty());
 }
 
+TEST_CASE("rotation refuses a layer whose Gram matrix can't fit in memory") {
+    CHECK_THAT(Rig("lsra", {.widths = {1, 2'000'000, 1, 2}}).refusal(),
+               ContainsSubstring("32000 GB"));
+}
+
 TEST_CASE("ridge meets its normal equations, however the samples fall into chunks") {
     const Task task = GENERATE(Task::classification, Task::regression);
     const bool bias = GENERATE(true, false);

@@ -9,6 +9,7 @@
 #include <deque>
 #include <functional>
 #include <initializer_list>
+#include <limits>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -100,8 +101,13 @@ private:
             option.type = AG_OPTION_BOOL;
         } else if constexpr (std::is_integral_v<T>) {
             option.type = AG_OPTION_INT;
-            if constexpr (std::is_unsigned_v<T>) {
-                declared.at_least(0);
+            // The host reads 64-bit numbers, which a narrower member would wrap around.
+            constexpr bool is_narrow = sizeof(T) < sizeof(std::int64_t);
+            if constexpr (std::is_unsigned_v<T> || is_narrow) {
+                declared.at_least(std::numeric_limits<T>::min());
+            }
+            if constexpr (is_narrow) {
+                declared.at_most(std::numeric_limits<T>::max());
             }
         } else {
             option.type = AG_OPTION_REAL;
