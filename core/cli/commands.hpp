@@ -7,6 +7,7 @@ namespace altgrad {
 
 void add_completion_commands(const Command& program);
 void add_init_command(const Command& program);
+void add_report_command(const Command& program);
 void add_run_command(const Command& program);
 void add_predict_command(const Command& program);
 void add_eval_command(const Command& program);
@@ -20,6 +21,7 @@ inline void add_commands(const Command& program) {
     add_run_command(program);
     add_predict_command(program);
     add_eval_command(program);
+    add_report_command(program);
     add_trainers_command(program);
     add_completion_commands(program);
     add_schema_command(program);

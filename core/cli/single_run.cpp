@@ -10,6 +10,7 @@
 #include "cli/table.hpp"
 #include "compute/parallel.hpp"
 #include "config/read.hpp"
+#include "report/report.hpp"
 #include "run/json.hpp"
 #include "run/memory.hpp"
 #include "run/run.hpp"
@@ -115,6 +116,7 @@ void run_single(const Context& context, const Job& job, Destination destination)
         print_stages(result.stages);
         std::fflush(stdout);
     }
+    report_on_run(destination.folder);
     note(fmt::format("Saved in {}", destination.folder.string()));
 }
 

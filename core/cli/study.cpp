@@ -12,6 +12,7 @@
 #include "cli/study_table.hpp"
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
+#include "report/report.hpp"
 #include "report/summary.hpp"
 #include "run/json.hpp"
 #include "run/stop.hpp"
@@ -87,14 +88,6 @@ void run_with_progress(const Context& context, StudyPlan& plan) {
     }
 }
 
-// Shards take turns, so that the last to end has seen the runs of all.
-Results summarize(const fs::path& folder) {
-    const Descriptor turn = lock_study_files(folder);
-    Results results = load_results(std::span(&folder, 1));
-    write_summaries(results, folder);
-    return results;
-}
-
 }  // namespace
 
 Shard parse_shard(const std::string& text) {
@@ -121,7 +114,7 @@ int carry_out_study(const Context& context, StudyPlan& plan) {
     introduce(plan);
     run_with_progress(context, plan);
 
-    const Results results = summarize(destination.folder);
+    const Results results = report_on(std::span(&destination.folder, 1), destination.folder);
     if (context.json) {
         fmt::print("{}", summary_json(results));
     } else {

@@ -83,15 +83,6 @@ Plan decide(const Job& job, const Identity& identity, const Destination& destina
     return fs::exists(folder / run_files::checkpoint) ? Plan::carry_on : start_afresh(job, folder);
 }
 
-Descriptor lock_folder(const fs::path& folder) {
-    std::optional<Descriptor> lock = try_lock(folder / run_files::lock);
-    if (!lock) {
-        throw FolderBusy("another run is using {}; wait for it, or choose another --out",
-                         folder.string());
-    }
-    return std::move(*lock);
-}
-
 }  // namespace
 
 Plan plan_for(const Job& job, const Destination& destination) {
@@ -116,6 +107,15 @@ fs::path new_run_folder(std::string_view name) {
         folder = fmt::format("{}-{}", stem, number);
     }
     return folder;
+}
+
+Descriptor lock_folder(const fs::path& folder) {
+    std::optional<Descriptor> lock = try_lock(folder / run_files::lock);
+    if (!lock) {
+        throw FolderBusy("another run is using {}; wait for it, or choose another --out",
+                         folder.string());
+    }
+    return std::move(*lock);
 }
 
 void clear_run(const fs::path& folder) {

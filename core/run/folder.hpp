@@ -51,6 +51,9 @@ bool create_folder(const fs::path& folder);
 // Creates runs/NAME-TIMESTAMP, with a number after it if that is taken.
 fs::path new_run_folder(std::string_view name);
 
+// The lock of the one process that may write in a run's folder. Throws FolderBusy.
+Descriptor lock_folder(const fs::path& folder);
+
 // Removes what altgrad wrote for a run there, bar the lock's empty file. Throws FolderBusy.
 void clear_run(const fs::path& folder);
 

@@ -1,14 +1,9 @@
 #include "run/study/folder.hpp"
 
-#include <array>
-
 #include "run/study/records.hpp"
 
 namespace altgrad {
 namespace {
-
-constexpr std::array summaries = {study_files::summary_json, study_files::summary_csv,
-                                  study_files::curves, run_files::report};
 
 // Folders go only if nothing of the user's is left in them.
 void remove_run(const fs::path& run) {
@@ -45,7 +40,7 @@ void check_study_folder(const Study& study, const Destination& destination) {
         throw InputError("{} holds a single run, not a study; choose another --out",
                          folder.string());
     }
-    for (const std::string_view name : summaries) {
+    for (const std::string_view name : study_files::summaries) {
         if (fs::exists(fs::symlink_status(folder / name)) &&
             !fs::exists(folder / study_files::layout)) {
             throw InputError(
@@ -76,7 +71,7 @@ Descriptor open_study_folder(const StudyLayout& layout, const Destination& desti
                          folder.string());
     }
     const Descriptor writing = lock_study_files(folder);
-    for (const std::string_view name : summaries) {
+    for (const std::string_view name : study_files::summaries) {
         fs::remove(folder / name);
     }
     if (destination.force) {

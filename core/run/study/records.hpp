@@ -1,6 +1,7 @@
 // What a study writes in its folder, beside its runs' own files.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,7 +9,7 @@
 
 #include "base/files.hpp"
 #include "config/layout.hpp"
-#include "run/identity.hpp"
+#include "run/folder.hpp"
 
 namespace altgrad {
 
@@ -17,6 +18,9 @@ inline constexpr std::string_view layout = "altgrad-study.json";  // marks the o
 inline constexpr std::string_view summary_json = "summary.json";
 inline constexpr std::string_view summary_csv = "summary.csv";
 inline constexpr std::string_view curves = "curves.csv";
+inline constexpr std::string_view similarity = "similarity.csv";
+inline constexpr std::array summaries = {summary_json, summary_csv, curves, similarity,
+                                         run_files::report};
 inline constexpr std::string_view failure = "altgrad-failure.json";  // in a run's folder
 }  // namespace study_files
 
