@@ -170,7 +170,7 @@ def test_names_stay_text_in_the_page_and_in_what_it_saves(altgrad, page):
 
 def test_class_names_stay_text(altgrad, page):
     names = ["</script><script>throw 1</script>", "red", "bell\a"]
-    rows = [f"{row},{names[row % 3]}" for row in range(60)]
+    rows = [f"{row % 7 / 2},{names[row % 3]}" for row in range(60)]
     altgrad.write("train.csv", "\n".join(["x,label", *rows, ""]))
     altgrad.run(SMALL.replace('source = "digits"', 'train = "train.csv"\nlabel = "label"'))
     svg = page().evaluate(
