@@ -16,9 +16,10 @@ namespace {
 constexpr std::size_t bar_width = 14;
 constexpr double seconds_between_lines = 1;
 
-// With wrapping off, a line that is too long is cut rather than scrolled.
+// With wrapping off, a line that is too long is cut rather than scrolled. Clearing to the
+// screen's end also removes what a resized window has wrapped.
 void draw(const std::string& text) {
-    std::fputs(fmt::format("\r\x1b[K\x1b[?7l{}\x1b[?7h\r", text).c_str(), stderr);
+    std::fputs(fmt::format("\r\x1b[J\x1b[?7l{}\x1b[?7h\r", text).c_str(), stderr);
 }
 
 std::string format_rate(double rate) {

@@ -23,8 +23,11 @@ Measurement::Measurement(const Schema& schema, Output output) : schema_(schema),
 
 void Measurement::add(const Batch& chunk, ConstView scores) {
     for (std::size_t sample = 0; sample < scores.cols; ++sample) {
+        if (schema_.task == Task::classification) {
+            predicted_.push_back(predicted_class(scores.column(sample)));
+        }
         if (!confusion_.empty()) {
-            ++confusion_.at(chunk.labels[sample]).at(predicted_class(scores.column(sample)));
+            ++confusion_.at(chunk.labels[sample]).at(predicted_.back());
         }
         const auto seen = static_cast<double>(tally_.samples + sample + 1);
         for (std::size_t row = 0; row < sums_.size(); ++row) {
@@ -44,6 +47,7 @@ void Measurement::add(const Batch& chunk, ConstView scores) {
 Figures Measurement::figures() const {
     Figures figures = figures_of(tally_, schema_.task);
     figures.confusion = confusion_;
+    figures.predicted = predicted_;
     const auto count = static_cast<double>(sums_.size());
     for (std::size_t row = 0; row < sums_.size(); ++row) {
         const Sums& sums = sums_[row];

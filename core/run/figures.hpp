@@ -26,6 +26,7 @@ struct Figures {
 
     // [true class][predicted class]. Empty above `most_confusion_classes`.
     std::vector<std::vector<std::uint64_t>> confusion;
+    std::vector<std::int32_t> predicted;  // each sample's class; no part of any JSON
 };
 
 inline constexpr std::size_t most_confusion_classes = 256;
@@ -55,6 +56,7 @@ private:
     Buffer outputs_;
     std::vector<Sums> sums_;
     std::vector<std::vector<std::uint64_t>> confusion_;
+    std::vector<std::int32_t> predicted_;
 };
 
 }  // namespace altgrad

@@ -103,11 +103,10 @@ void Journal::save_checkpoint(const RunState& state, const Stage& stage) {
                record_of(stage), attachment);
 }
 
-void Journal::save_final_model(const RunState& state, const Stage& stage,
-                               std::span<const std::int32_t> predictions) {
+void Journal::save_final_model(const RunState& state, const Stage& stage) {
     const StopDelay saving;
-    if (!predictions.empty()) {
-        write_predictions(folder_.path(), job_.data, predictions);
+    if (const Figures& test = state.progress.finished.back().figures.test; test.accuracy) {
+        write_predictions(folder_.path(), job_.data, test.predicted);
     }
     sync(metrics_, metrics_path_);
     save_model(folder_.path() / run_files::model, state.training, job_.data.schema(),

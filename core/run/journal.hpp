@@ -18,8 +18,7 @@ public:
 
     // `stage` is the last that worked on the state. Both throw as save_model does.
     void save_checkpoint(const RunState& state, const Stage& stage);
-    void save_final_model(const RunState& state, const Stage& stage,
-                          std::span<const std::int32_t> predictions);
+    void save_final_model(const RunState& state, const Stage& stage);
 
 private:
     RunState load_checkpoint() const;

@@ -5,7 +5,8 @@
 #include <functional>
 #include <optional>
 
-#include "config/pipeline.hpp"
+#include "run/job.hpp"
+#include "run/progress.hpp"
 #include "run/result.hpp"
 
 namespace altgrad {
@@ -21,6 +22,9 @@ struct Activity {
     std::optional<double> samples_per_second;
     std::optional<double> seconds_left;  // in the stage
 };
+
+// All but `epoch` and `evaluating`, after this many epochs or passes.
+Activity activity_of(const Job& job, const Stage& stage, const RunState& state, double epochs_done);
 
 // Any may be left empty.
 struct Observer {

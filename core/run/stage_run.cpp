@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/log.hpp"
+#include "run/divergence.hpp"
 #include "run/scorer.hpp"
 #include "run/stop.hpp"
 
@@ -10,22 +11,6 @@ namespace altgrad {
 namespace {
 
 constexpr double seconds_between_shows = 0.1;
-
-void require_finite(double loss) {
-    if (!std::isfinite(loss)) {
-        throw NotFinite("the loss is {}", std::isnan(loss) ? "NaN" : "infinite");
-    }
-}
-
-std::string advice_on_divergence(const Job& job, const Stage& stage) {
-    std::string advice = "Try smaller initial weights";
-    if (stage.trainer->level != Level::solver) {
-        advice = fmt::format("Try a lower learning rate (--set stage.{}.optimizer.lr={:g})",
-                             stage.number, stage.optimizer.lr / 10);
-    }
-    const bool is_scaled = job.pipeline.data.scale != Scale::none;
-    return advice + (is_scaled ? "." : ", or scale the inputs (--set data.scale=standard).");
-}
 
 bool is_better(const Figures& figures, const Figures& than) {
     return figures.accuracy ? figures.accuracy > than.accuracy : figures.loss < than.loss;
@@ -55,7 +40,8 @@ void StageRun::run(bool is_last) {
         start_learner();
         while (!is_over()) {
             epoch_ = progress_.epochs + 1;
-            if (epochs_trained() < epoch_) {  // else it was stopped while evaluating
+            if (state_.training.step <
+                epoch_ * steps_per_epoch()) {  // else only evaluation is left
                 is_solver() ? solve_pass() : train_epoch();
             }
             record_epoch();
@@ -70,10 +56,6 @@ void StageRun::run(bool is_last) {
     } catch (const Interrupted&) {
         throw Interrupted("Stopped in {}.", position());
     }
-}
-
-std::size_t StageRun::epochs_trained() const {
-    return state_.training.step / (is_solver() ? 1 : learner_->steps_per_epoch());
 }
 
 bool StageRun::is_over() const {
@@ -185,7 +167,6 @@ StageResult StageRun::conclude() {
         state_.training.network = std::move(state_.best->network);
         state_.training.trainer = std::move(state_.best->trainer);
         state_.best.reset();
-        predictions_.clear();
         start_learner();
     }
     StageResult result{.number = stage_.number,
@@ -193,9 +174,9 @@ StageResult StageRun::conclude() {
                        .trainer = stage_.trainer->id,
                        .epochs = progress_.epochs,
                        .samples = progress_.epochs * job_.data.train.size(),
-                       .figures = progress_.epochs > 0 ? progress_.kept : evaluate_held_out()};
-    if (predictions_.empty() && result.figures.test.accuracy) {
-        evaluate(job_.data.test);  // of an epoch that was kept, or that another process ended
+                       .figures = progress_.kept};
+    if (result.figures.test.accuracy && result.figures.test.predicted.empty()) {
+        result.figures.test = evaluate(job_.data.test);  // a checkpoint holds no predictions
     }
     if (!is_solver()) {
         result.figures.train = evaluate(job_.data.train);
@@ -214,7 +195,7 @@ StageResult StageRun::conclude() {
 void StageRun::hand_over(bool is_last) {
     learner_.reset();
     if (is_last) {
-        journal_.save_final_model(state_, stage_, predictions_);
+        journal_.save_final_model(state_, stage_);
     } else {
         state_.progress.finished.back().figures.test.confusion.clear();
         // The trainer's tensors go too, which makes the checkpoint this stage's whole model.
@@ -229,22 +210,16 @@ void StageRun::hand_over(bool is_last) {
 Figures StageRun::evaluate(const Samples& samples) {
     Measurement measurement(job_.data.schema(), job_.architecture.output);
     Scorer scorer(state_.training.network, &learner_->instance());
-    const bool is_test = &samples == &job_.data.test;
-    if (is_test) {
-        predictions_.clear();
-    }
     scorer.evaluate(samples, [&](const Batch& chunk, ConstView scores) {
-        for (std::size_t k = 0; is_test && k < chunk.labels.size(); ++k) {
-            predictions_.push_back(predicted_class(scores.column(k)));
-        }
         measurement.add(chunk, scores);
         clock_.book_other();
         pause(true);
     });
     Figures figures = measurement.figures();
     require_finite(figures.loss);
-    if (!is_test) {
-        figures.confusion.clear();
+    if (&samples != &job_.data.test) {
+        figures.confusion = {};
+        figures.predicted = {};
     }
     return figures;
 }
@@ -274,20 +249,11 @@ void StageRun::show(bool evaluating, double share_of_pass) {
     if (!observer_.activity || clock_.since_shown < seconds_between_shows) {
         return;
     }
-    Activity activity{&stage_, epoch_, epochs_in_all()};
+    const auto steps = static_cast<double>(state_.training.step);
+    Activity activity = activity_of(
+        job_, stage_, state_, (steps + share_of_pass) / static_cast<double>(steps_per_epoch()));
+    activity.epoch = epoch_;
     activity.evaluating = evaluating;
-    double epochs_done = static_cast<double>(state_.training.step) + share_of_pass;
-    if (!is_solver() && state_.training.running.samples > 0) {
-        epochs_done /= static_cast<double>(learner_->steps_per_epoch());
-        activity.running = figures_of(state_.training.running, job_.data.schema().task);
-        activity.samples_per_second =
-            epochs_done * static_cast<double>(job_.data.train.size()) / progress_.train_seconds;
-    }
-    activity.fraction =
-        epochs_done / static_cast<double>(std::max<std::size_t>(activity.epochs, 1));
-    if (activity.fraction > 0) {
-        activity.seconds_left = progress_.seconds * (1 - activity.fraction) / activity.fraction;
-    }
     observer_.activity(activity);
     clock_.book_other();
     clock_.since_shown = 0;

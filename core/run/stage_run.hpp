@@ -22,8 +22,7 @@ public:
 
 private:
     bool is_solver() const { return stage_.trainer->level == Level::solver; }
-    std::size_t epochs_in_all() const { return is_solver() ? progress_.passes : stage_.epochs; }
-    std::size_t epochs_trained() const;
+    std::uint64_t steps_per_epoch() const { return is_solver() ? 1 : learner_->steps_per_epoch(); }
     bool is_over() const;
     std::string position() const;
 
@@ -53,8 +52,7 @@ private:
     StageClock clock_;
     std::optional<Learner> learner_;
     std::optional<Alignment> alignment_;
-    std::vector<std::int32_t> predictions_;  // of the latest evaluation on the test set
-    std::size_t epoch_ = 0;                  // the one in hand, from 1; 0 before the first
+    std::size_t epoch_ = 0;  // the one in hand, from 1; 0 before the first
     std::uint64_t saved_step_ = 0;
 };
 

@@ -55,7 +55,8 @@ def untimed(record):
 def outcome(altgrad, out="out"):
     files = sorted(path.name for path in (altgrad.folder / out).iterdir())
     records = untimed([altgrad.result(out), altgrad.metrics(out)])
-    return altgrad.model(out).read_bytes(), records, files
+    tensors = [(altgrad.folder / out / name).read_bytes() for name in files if "tensors" in name]
+    return tensors, records, files
 
 
 def saved_progress(altgrad):

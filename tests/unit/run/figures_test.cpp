@@ -18,6 +18,7 @@ TEST_CASE("a confusion matrix has a row for each true class") {
 
     const Figures figures = measurement.figures();
     CHECK(figures.confusion == std::vector<std::vector<std::uint64_t>>{{1, 0}, {1, 1}});
+    CHECK(figures.predicted == std::vector{0, 0, 1});
     CHECK(figures.accuracy == 2.0 / 3);
     CHECK(figures.loss == Approx(std::log(1 + std::exp(-2)) + (2.0 / 3)));
     CHECK_FALSE(figures.rmse);
