@@ -119,7 +119,7 @@ def test_sigkill_at_fifty_random_moments(altgrad, whole):
         f"write {CHECKPOINT}.part 50",
         f"fsync {CHECKPOINT}.part 9",
         f"rename {CHECKPOINT}.part 12",  # there is a best epoch by now
-        "fsync out 5",  # just after a checkpoint's rename
+        "fsync out 4",  # just after the second checkpoint's rename
         "write metrics.jsonl 4",
         "rename altgrad-run.json.part 1",
         "write model.safetensors.part 3",
@@ -127,7 +127,8 @@ def test_sigkill_at_fifty_random_moments(altgrad, whole):
     ],
 )
 def test_sigkill_while_saving(altgrad, whole, moment):
-    altgrad.run(TWO_STAGES, EVERY_STEP, env=disk_fault(f"{moment} kill"), status=-signal.SIGKILL)
+    settings = [EVERY_STEP] if CHECKPOINT in moment else []
+    altgrad.run(TWO_STAGES, *settings, env=disk_fault(f"{moment} kill"), status=-signal.SIGKILL)
     assert finish(altgrad) == outcome(whole)
 
 
