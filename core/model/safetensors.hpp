@@ -22,7 +22,8 @@ struct TensorFile {
     std::map<std::string, StoredTensor> tensors;
 };
 
-// The tensors point into `bytes`. Throws InputError with the fault, for the caller to name the file.
+// The tensors point into `bytes`. Throws InputError with the fault, for the caller to name the
+// file.
 TensorFile parse_safetensors(std::string_view bytes);
 
 // Whole or not at all. Throws RunError.

@@ -17,7 +17,8 @@ static int is_due(const char* call, const char* path) {
     const char* fault = getenv("DISK_FAULT");
     const char* slash = strrchr(path, '/');
     const int length = snprintf(plan, sizeof plan, "%s %s ", call, slash ? slash + 1 : path);
-    return fault && strncmp(fault, plan, length) == 0 && ++calls == strtol(fault + length, NULL, 10);
+    return fault && strncmp(fault, plan, length) == 0 &&
+           ++calls == strtol(fault + length, NULL, 10);
 }
 
 static int is_due_on(const char* call, int descriptor) {

@@ -93,7 +93,9 @@ TEST_CASE("weights are stored row by row, and every tensor is aligned") {
     const ConstView weights = model.state.network.layers[0].weights.values();
     const StoredTensor& stored = file.tensors.at("layers.0.weight");
     REQUIRE(stored.shape == std::vector{weights.rows, weights.cols});
-    CHECK(std::memcmp(&stored.bytes[sizeof(float)], &weights(0, 1), sizeof(float)) == 0);
+    float second = 0;
+    std::memcpy(&second, &stored.bytes[sizeof(float)], sizeof(float));
+    CHECK(second == weights(0, 1));
     for (const auto& [name, tensor] : file.tensors) {
         CHECK((tensor.bytes.data() - bytes.data()) % (tensor.dtype == "F32" ? 4 : 8) == 0);
     }
@@ -111,8 +113,8 @@ TEST_CASE("a changed or cut model is refused") {
     const test::TemporaryFolder folder;
     save(folder / "model", random_model(4));
     const std::string whole = read_file(folder / "model");
-    std::mt19937 draw(1);
-    for (int trial = 0; trial < 200; ++trial) {
+    for (unsigned trial = 0; trial < 200; ++trial) {
+        std::mt19937 draw(trial);
         std::string damaged = whole;
         const std::size_t at =
             draw() % (trial % 2 == 0 ? 2000 : whole.size());  // half in the header
