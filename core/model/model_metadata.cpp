@@ -15,27 +15,6 @@ constexpr const char* format_key = "altgrad_format";
 constexpr const char* checksum_key = "altgrad_checksum";
 constexpr const char* attachment_key = "checkpoint";
 
-// Of the contents and not their layout, so it holds when another program rewrites the file as it
-// is.
-std::string content_checksum(const TensorFile& file) {
-    Checksum sum;
-    const auto add = [&](std::string_view field) {
-        sum.add(fmt::format("{}:", field.size())).add(field);
-    };
-    for (const auto& [key, value] : file.metadata) {
-        if (key != checksum_key) {
-            add(key);
-            add(value);
-        }
-    }
-    for (const auto& [name, tensor] : file.tensors) {
-        add(name);
-        add(fmt::format("{} {}", tensor.dtype, fmt::join(tensor.shape, " ")));
-        add(tensor.bytes);
-    }
-    return sum.finish();
-}
-
 std::string text_of(const json& value) {
     return value.dump(-1, ' ', false, json::error_handler_t::replace);
 }
@@ -97,6 +76,25 @@ std::string entry(const TensorFile& file, const char* key) {
 }
 
 }  // namespace
+
+std::string content_checksum(const TensorFile& file) {
+    Checksum sum;
+    const auto add = [&](std::string_view field) {
+        sum.add(fmt::format("{}:", field.size())).add(field);
+    };
+    for (const auto& [key, value] : file.metadata) {
+        if (key != checksum_key) {
+            add(key);
+            add(value);
+        }
+    }
+    for (const auto& [name, tensor] : file.tensors) {
+        add(name);
+        add(fmt::format("{} {}", tensor.dtype, fmt::join(tensor.shape, " ")));
+        add(tensor.bytes);
+    }
+    return sum.finish();
+}
 
 void write_metadata(TensorFile& file, const ModelMetadata& metadata) {
     file.metadata[format_key] = std::to_string(format_version);

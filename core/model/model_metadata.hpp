@@ -13,6 +13,10 @@ struct ModelMetadata {
     std::string attached_text;
 };
 
+// Of the contents and not their layout, so it holds when another program rewrites the file as it
+// is.
+std::string content_checksum(const TensorFile& file);
+
 // Call it last: the checksum covers the tensors.
 void write_metadata(TensorFile& file, const ModelMetadata& metadata);
 

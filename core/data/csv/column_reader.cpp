@@ -86,7 +86,7 @@ void ColumnReader::refuse_stray(std::size_t line, std::string_view word) const {
     }
     if (layout.header_line == 0 && line == layout.first_line) {
         fault += ".\nIf this line is the header, give one of its names as data.label.";
-    } else if (is_open_) {
+    } else if (is_open_ && !looks_like_number(word)) {
         fault += ".\nIf the column holds categories, list it in data.categorical.";
     }
     table_->refuse(line, column_, word, fault);

@@ -34,13 +34,19 @@ Census census_of(RowSpan rows, std::size_t column) {
     return census;
 }
 
-// 0, 1, 2...: what pandas calls columns that have no names, perhaps after its index.
-bool is_numbering(std::span<const std::string> cells) {
+bool is_fraction(std::string_view cell) {
+    return cell.find_first_of(".,") != std::string_view::npos && any_number(cell);
+}
+
+// Whether the first row is 0, 1, 2...: what pandas calls columns that have no names, perhaps after
+// its index. A short one could be data, unless fractions stand below it.
+bool is_numbering(RowSpan rows) {
+    std::span<const std::string> cells = rows.front().cells;
     cells = cells.subspan(cells.front().empty() ? 1 : 0);
     std::size_t next = 0;
-    return cells.size() >= 3 && std::ranges::all_of(cells, [&](const std::string& cell) {
-               return cell == std::to_string(next++);
-           });
+    const auto is_next = [&](const std::string& cell) { return cell == std::to_string(next++); };
+    return cells.size() >= 3 && rows.size() > 1 && std::ranges::all_of(cells, is_next) &&
+           (cells.size() >= 6 || std::ranges::any_of(rows[1].cells, is_fraction));
 }
 
 // Tells titles, headers and data apart by how their cells compare with those further down.
@@ -88,6 +94,18 @@ public:
         return oddness;
     }
 
+    // As in "400, 410, 420, class", where the other names look like data.
+    bool names_a_label(const HeadRow& row) const {
+        for (std::size_t column = 0; column < std::min(width_, row.cells.size()); ++column) {
+            const std::string& cell = row.cells[column];
+            if (std::ranges::count(usual_labels, folded(cell)) > 0 &&
+                counts_[column].at(cell) == 1) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     bool is_title(const HeadRow& row) const {
         const bool is_one_phrase = width_ > 1 && filled(row) == 1 && !row.cells.front().empty() &&
                                    !looks_like_number(row.cells.front()) && oddness(row) >= 0;
@@ -124,7 +142,8 @@ Top find_top(const Head& head, const Judge& judge) {
         const bool has_number = std::ranges::any_of(row.cells, looks_like_number);
         const bool is_data = oddness < 0 || (oddness == 0 && (has_number || top));
         const bool could_head =
-            rank.first > best.first || !is_data || (!top && is_numbering(row.cells));
+            rank.first > best.first || !is_data ||
+            (!top && (judge.names_a_label(row) || is_numbering(RowSpan(head.rows).subspan(index))));
         if (could_head && rank > best) {
             top = {index, true};
             best = rank;
@@ -136,13 +155,14 @@ Top find_top(const Head& head, const Judge& judge) {
     return top.value_or(Top());
 }
 
-// R's write.table gives its row names no cell in the header.
+// R's write.table gives its row names no cell in the header. They are words or the rows' numbers:
+// any other number is more likely the front of one that a decimal comma has split.
 bool has_row_names(RowSpan data, std::size_t width) {
-    const Counts counts = count_cells(data, 0);
-    return !count_cells(data, width - 1).empty() && counts.size() == data.size() &&
-           std::ranges::none_of(counts, [](const auto& entry) {
-               return entry.first.find_first_of(".,") != std::string_view::npos &&
-                      any_number(entry.first);
+    std::size_t number = 0;
+    return !count_cells(data, width - 1).empty() && count_cells(data, 0).size() == data.size() &&
+           std::ranges::all_of(data, [&](const HeadRow& row) {
+               return row.cells.front() == std::to_string(++number) ||
+                      !any_number(row.cells.front());
            });
 }
 
@@ -175,10 +195,8 @@ char decimal_mark_of(RowSpan data, const std::vector<bool>& is_text) {
         for (std::size_t column = 0; column < std::min(row.cells.size(), is_text.size());
              ++column) {
             const std::string& cell = row.cells[column];
-            const std::size_t mark = cell.find_first_of(".,");
-            if (!is_text[column] && mark != std::string::npos && any_number(cell) &&
-                !may_be_thousands(cell)) {
-                ++votes[cell[mark]];
+            if (!is_text[column] && is_fraction(cell) && !may_be_thousands(cell)) {
+                ++votes[cell[cell.find_first_of(".,")]];
             }
         }
     }

@@ -1,6 +1,7 @@
 // How a table was saved, judged from its first rows.
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,9 @@ struct Layout {
     std::vector<std::string> names;
     std::vector<bool> is_text;
 };
+
+// What a label is called, where the user names none.
+inline constexpr std::array usual_labels{"label", "target", "class"};
 
 // The name of a column that has none: "column 1" for the first.
 std::string column_name(std::size_t index);

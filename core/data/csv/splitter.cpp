@@ -58,6 +58,10 @@ char* Splitter::split_row(char* at, char* end) {
         if (at == end || *at != separator) {
             return at;
         }
+        if (cells_.size() == most_cells) {
+            throw InputError("{}:{}: the row is over the limit of {} cells", stream_.name(), line_,
+                             most_cells);
+        }
     }
 }
 

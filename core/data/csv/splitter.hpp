@@ -9,6 +9,7 @@
 namespace altgrad {
 
 inline constexpr std::size_t longest_row = 64 << 20;  // bytes
+inline constexpr std::size_t most_cells = 1'000'000;  // in a row
 
 class Splitter {
 public:

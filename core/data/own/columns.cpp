@@ -48,7 +48,8 @@ std::vector<Contents> contents_of(const Decoded& data, const Rows& rows) {
 Column fit_column(const Field& field, const Contents& content, std::size_t rows) {
     Column column{field.name};
     if (field.words.empty()) {
-        column.mean = static_cast<float>(content.sum / static_cast<double>(content.filled));
+        column.mean =
+            static_cast<float>(content.sum / std::max(static_cast<double>(content.filled), 1.0));
         return column;
     }
     if (content.filled < rows) {
@@ -96,16 +97,17 @@ std::vector<Route> routes_of(std::span<const Column> columns, const std::vector<
 std::vector<Column> fit_columns(const Decoded& data, const Rows& rows) {
     const std::vector<Contents> contents = contents_of(data, rows);
     std::vector<Column> columns;
-    std::vector<std::string> empty;
+    std::vector<std::string> idle;
     for (std::size_t field = 0; field < contents.size(); ++field) {
-        if (contents[field].filled == 0) {
-            empty.push_back(data.fields[field].name);
+        Column column = fit_column(data.fields[field], contents[field], rows.size());
+        if (contents[field].filled == 0 || column.categories.size() == 1) {
+            idle.push_back(column.name);
         } else {
-            columns.push_back(fit_column(data.fields[field], contents[field], rows.size()));
+            columns.push_back(std::move(column));
         }
     }
-    if (!empty.empty()) {
-        note(fmt::format("{}: left out as empty: {}", data.name, listed(empty)));
+    if (!idle.empty()) {
+        note(fmt::format("{}: left out as empty or all one word: {}", data.name, listed(idle)));
     }
     if (columns.empty()) {
         throw InputError("{} has no column left to learn from; list some in data.features",
@@ -171,7 +173,7 @@ void Encoder::report(const std::string& file) const {
 void leave_categories_unscaled(Schema& schema) {
     std::size_t first = 0;
     for (const Column& column : schema.columns) {
-        if (column.categories.size() > 1) {  // a lone one is a constant
+        if (!column.categories.empty()) {
             std::fill_n(&schema.input_scaling.offset[first], column.width(), 0.0F);
             std::fill_n(&schema.input_scaling.factor[first], column.width(), 1.0F);
         }

@@ -6,8 +6,8 @@
 
 namespace altgrad {
 
-// The means and categories of these rows. A field that is empty in all of them is left out.
-// Throws InputError.
+// The means and categories of these rows. A field that is empty or the same word in all of them is
+// left out. Throws InputError.
 std::vector<Column> fit_columns(const Decoded& data, const Rows& rows);
 
 // Fills empty cells and gives each category an input, in place, for one file or its parts.

@@ -69,7 +69,7 @@ public:
     }
 
     std::optional<std::size_t> usual_label() const {
-        for (const char* name : {"label", "target", "class"}) {
+        for (const char* name : usual_labels) {
             if (const std::optional<std::size_t> place = find(name)) {
                 return place;
             }

@@ -115,6 +115,16 @@ bool Table::read_labels(std::span<LabelColumn> labels) {
     return true;
 }
 
+// A header whose other names are numbers shows only by its label, which no other row has.
+void Table::doubt_first_row(const LabelColumn& label) const {
+    if (rows_.layout().header_line == 0 && request_.label.empty() && request_.model == nullptr &&
+        label.words.size() > 2 && std::ranges::count(label.values, 0.0) == 1) {
+        rows_.refuse(rows_.layout().first_line, labels_.front().column(), label.words.front(),
+                     "which no other row has. If this line is the header, give that name as "
+                     "data.label; if not, the column's number");
+    }
+}
+
 void Table::leave_out_ids(Decoded& data, std::size_t unlabelled) {
     RowStore& cells = data.storage->cells;
     std::vector<std::size_t> kept;
@@ -161,6 +171,7 @@ Decoded Table::read_all() {
         labels[index].words = labels_[index].words();
     }
     settle_labels(data, labels, request_);
+    doubt_first_row(labels.front());
     if (request_.model == nullptr && request_.features.empty()) {
         leave_out_ids(data, unlabelled);
     }

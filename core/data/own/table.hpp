@@ -25,6 +25,7 @@ private:
     void read_inputs(RowStore& cells);
     Decoded start() const;
     void finish(Decoded& data) const;
+    void doubt_first_row(const LabelColumn& label) const;
     void leave_out_ids(Decoded& data, std::size_t unlabelled);
 
     const Request& request_;

@@ -52,20 +52,21 @@ Grid streamed(const Scratch& scratch, const std::string& text, const Schema& mod
 TEST_CASE("a table as people save it gives the clean one's inputs and classes") {
     const Scratch scratch;
     const std::string rows = clean.substr(clean.find('\n') + 1);
-    for (const std::string& text : Words{
-             clean, gzip(clean), "\ufeff" + clean, rows, "Survey 2024\n\n" + clean,
-             "Survey, by town,,\n,,,\n" + clean, "sep=,\n" + clean, "Survey\n" + rows, "# " + clean,
-             "0,1,2,3\n" + rows, clean + "\n \n,,,\n", clean + "99,99,Paris,\n99,99,Paris,NA\n",
-             "AGE;Pay;town;result\r\n30;1,5;Nice;yes\r\n50;NA;Lyon;no\r\n\r\n10;4,5;n/a;yes\r\n"
-             "70;0;Lyon;no",
-             "age\tpay\ttown\tresult\r30\t+1.5\tNice\tyes\r50\t?\tLyon\tno\r1e1\t4.5\t\tyes\r"
-             "70.0\t0\tLyon\tno\r",
-             " age , \"pay\",town,result,\n30, \"1,5\" ,Nice ,yes,\n50,#N/A,\"Lyon\",no,\n"
-             "10,\"4,5\",None,yes,\n70,0,Lyon\u00a0,no,\n",
-             ",age,pay,town,result\n7,30,1.5,Nice,yes\n2,50,,Lyon,no\n9,10,4.5,,yes\n4,70,0,Lyon,"
-             "no",
-             "age,pay,town,result\nA,30,1.5,Nice,yes\nB,50,,Lyon,no\nC,10,4.5,,yes\nD,70,0,Lyon,"
-             "no"}) {
+    for (const std::string& text :
+         Words{clean, gzip(clean), "\ufeff" + clean, rows, "Survey 2024\n\n" + clean,
+               "Survey, by town,,\n,,,\n" + clean, "sep=,\n" + clean, "Survey\n" + rows,
+               "# " + clean, "0,1,2,3\n" + rows, "0,1,2,Target\n" + rows, clean + "\n \n,,,\n",
+               clean + "99,99,Paris,\n99,99,Paris,NA\n",
+               "AGE;Pay;town;result\r\n30;1,5;Nice;yes\r\n50;NA;Lyon;no\r\n\r\n10;4,5;n/a;yes\r\n"
+               "70;0;Lyon;no",
+               "age\tpay\ttown\tresult\r30\t+1.5\tNice\tyes\r50\t?\tLyon\tno\r1e1\t4.5\t\tyes\r"
+               "70.0\t0\tLyon\tno\r",
+               " age , \"pay\",town,result,\n30, \"1,5\" ,Nice ,yes,\n50,#N/A,\"Lyon\",no,\n"
+               "10,\"4,5\",None,yes,\n70,0,Lyon\u00a0,no,\n",
+               ",age,pay,town,result\n7,30,1.5,Nice,yes\n2,50,,Lyon,no\n9,10,4.5,,yes\n4,70,0,Lyon,"
+               "no",
+               "age,pay,town,result\nA,30,1.5,Nice,yes\nB,50,,Lyon,no\nC,10,4.5,,yes\nD,70,0,Lyon,"
+               "no"}) {
         CAPTURE(text);
         const Dataset data = load(scratch, text);
         CHECK(inputs_of(data.train) == clean_inputs);
@@ -97,6 +98,10 @@ TEST_CASE("what is wrong or ambiguous in a table is refused with its place") {
                           10),
               "is not UTF-8"},
              {"a,a,y\n1,2,p\n2,1,q\n", "columns 1 and 2 are both called \"a\""},
+             {"a,y\n52,5,p\n17,2,q\n", "has 3 cells"},
+             {"400,410,kind\n1,2,p\n2,1,q\n1,1,p\n2,2,q\n",
+              ":1: column 3 has \"kind\", which no other"},
+             {"a,y\n1,p\n" + std::string(1'000'000, ','), "over the limit of 1000000 cells"},
              {"a,y\n1,p\n2,p\n", "nothing to learn"},
              {"a,y\n1,p\n1,q\n2,r\n2,s\n3,t\n", "5 different values in 5 rows"}}) {
         CAPTURE(text);
@@ -124,6 +129,8 @@ TEST_CASE("a table of words alone has a header unless its first row recurs") {
     const std::string rows = "red,big,p\nblue,big,q\nred,small,q\nblue,small,p\n";
     CHECK(names_of_columns(load(scratch, "hue,size,kind\n" + rows)) == Words{"hue", "size"});
     CHECK(load(scratch, rows).train.size() == 4);
+    CHECK(load(scratch, "0,1,2\n3,1,1\n").train.size() == 2);
+    CHECK(load(scratch, "5,target\n3,other\n4,target\n").train.size() == 3);
     CHECK(load(scratch, "400,410,kind\n1,2,p\n2,1,q\n", {.label = {"Kind"}}).train.size() == 2);
 }
 
