@@ -1,5 +1,6 @@
 find_package(Catch2 3 REQUIRED)
 add_custom_target(unit_tests)
+add_subdirectory(fuzz)
 add_compile_options(-O0) # the tests take longer to optimize than to run
 
 # altgrad_add_tests(NAME FOLDER LIBRARY...) builds the folder's sources as the program test_NAME.
