@@ -11,7 +11,7 @@ from conftest import SMALL
 from plain_network import write_table
 
 # Each figure's title, and the number of shapes that the data put in each of its panels.
-FIGURES = """Object.fromEntries([...document.querySelectorAll("figure:has(> svg)")].map((figure) => [
+FIGURES = """Object.fromEntries([...document.querySelectorAll("figure:has(svg)")].map((figure) => [
   figure.querySelector("h3").textContent,
   [...figure.querySelectorAll(".panel")].map((panel) =>
     [...panel.querySelectorAll("[aria-label=line] path, [aria-label=cell] rect")]
@@ -114,6 +114,11 @@ def test_a_study_is_ranked_on_validation_and_every_plot_is_drawn(altgrad, page):
     assert sorted(label for label, _ in entries) == ["bp", "dfa", "fa"]
     assert len({colour for _, colour in entries}) == 3
 
+    browser.evaluate("document.querySelector('svg > g').dispatchEvent(new Event('pointerenter'))")
+    lines = "[...document.querySelector('svg').querySelectorAll('[aria-label=line]')]"
+    faded = browser.evaluate(f"{lines}.map((line) => line.hasAttribute('opacity'))")
+    assert faded == [False, True, True]
+
 
 def test_stage_borders_and_runs_without_a_result_are_shown(altgrad, page):
     stages = """[[stage]]
@@ -136,6 +141,14 @@ def test_stage_borders_and_runs_without_a_result_are_shown(altgrad, page):
         browser.evaluate("document.querySelector('.panel [aria-label=text]').textContent")
         == "finetune"
     )
+
+
+def test_folders_are_told_apart_by_name(altgrad, page):
+    altgrad.run(SMALL, out="runs/alone")
+    altgrad.run(SMALL + '[study]\nvary."stage.1.trainer" = ["bp", "fa"]', out="runs/pair")
+    altgrad("report", "runs", "--out", "out")
+    rows = {(row["Trainer"], row["Variant"]) for row in ranking(page())}
+    assert rows == {("bp", "alone"), ("bp", "pair"), ("fa", "pair")}
 
 
 def test_a_regression_is_scored_by_r2(altgrad, page):

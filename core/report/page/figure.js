@@ -165,5 +165,5 @@ function logAxis(values) {
     .range(Math.floor(Math.log10(low)), Math.log10(high) + 1, Math.ceil(decades / 7))
     .flatMap((power) => leads.map((lead) => Number(`${lead}e${power}`)))
     .filter((tick) => tick >= low / 1.1 && tick <= high * 1.1);
-  return { type: "log", domain: [low / 1.1, high * 1.1], ticks, tickFormat: formatRate };
+  return { type: "log", domain: [low / 1.1, high * 1.1], ticks, tickFormat: "~g" };
 }

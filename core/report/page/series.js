@@ -55,21 +55,21 @@ function describeSettings(settings) {
     .join(", ");
 }
 
-// For each variant, what tells it from the others with its trainers: the name that the study gave
-// it and varied values, or failing that its folder's name.
+// For each variant, what tells it from the others with its trainers: its study, the name that it
+// has there and varied values, or failing that its folder's name.
 function detailsOf(variants) {
-  const differsWithin = (kin, read) =>
-    d3.groups(variants, kin).some(([, alike]) => distinct(alike, read).length > 1);
-  const isNamed = distinct(variants, (variant) => variant.group).length > 1;
+  const differs = (among, read) => distinct(among, read).length > 1;
+  const kin = d3.groups(variants, (v) => JSON.stringify([v.study, v.group, v.trainers]));
   const keys = variedKeys.filter((key) =>
-    differsWithin(
-      (v) => `${v.group}\0${v.trainers}`,
-      (v) => settingOf(v.varied, key)?.value,
-    ),
+    kin.some(([, alike]) => differs(alike, (v) => settingOf(v.varied, key)?.value)),
+  );
+  const [hasStudies, hasGroups] = ["study", "group"].map((part) =>
+    differs(variants, (v) => v[part]),
   );
   const details = variants.map((variant) =>
     describeSettings([
-      { value: isNamed && variant.group },
+      { value: hasStudies && (variant.study.slice(0, -1) || variant.variant) },
+      { value: hasGroups && variant.group },
       ...variant.varied.filter(({ key }) => keys.includes(key)),
     ]),
   );
