@@ -4,7 +4,7 @@ import shutil
 
 import numpy as np
 import pytest
-from conftest import PLUGINS, PROGRAM, SMALL
+from conftest import BUILD, PLUGINS, PROGRAM, SMALL
 from plain_network import PlainNetwork, cosine, write_table
 
 # So few rows that the fixed batch is all of them.
@@ -88,6 +88,13 @@ def test_the_batch_is_the_same_in_every_epoch(altgrad):
 def test_bp_frozen_layers_and_solvers_have_no_angles(altgrad, trainer):
     altgrad.run(SMALL, f"stage.1.trainer={trainer}")
     assert not any("alignment" in line for line in altgrad.metrics())
+
+
+def test_a_trainer_that_fails_on_the_fixed_batch_trains_on_with_one_warning(altgrad):
+    flags = ["--plugin-dir", BUILD / "tests" / "support" / "plugins"]
+    done = altgrad.run(SMALL, "stage.1.trainer=idle", flags=flags, env={"AWKWARD": "picky"})
+    assert done.stderr.count("alignment can't be measured") == 1
+    assert len(altgrad.metrics()) == 2
 
 
 def test_without_the_bp_plugin_nothing_is_measured_and_the_models_are_the_same(altgrad):

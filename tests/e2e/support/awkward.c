@@ -1,6 +1,7 @@
 /* Trainers that learn nothing, and misbehave as the environment variable AWKWARD says:
  *   "fail"  `idle` returns an error in its second epoch;
  *   "crash" `idle` aborts the process there;
+ *   "picky" `idle` returns an error for a batch of 32;
  *   "train" `idle` sends the process SIGINT at step 30;
  *   "score" `oracle` sends it SIGINT as it is first evaluated;
  *   "hang"  `sitter` sends it SIGTERM in its third pass, and never returns. */
@@ -42,7 +43,7 @@ static ag_status no_signal(void* self, const ag_batch* batch, uint32_t layer,
     if (is_asked("crash") && batch->epoch == 1) {
         abort();
     }
-    if (is_asked("fail") && batch->epoch == 1) {
+    if ((is_asked("fail") && batch->epoch == 1) || (is_asked("picky") && out->cols == 32)) {
         host->set_error(host, "out of luck");
         return AG_ERROR;
     }
