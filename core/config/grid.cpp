@@ -34,6 +34,7 @@ std::string compact(const Node& value) {
         return shown(value);
     }
     std::vector<std::string> parts;
+    parts.reserve(value.children.size());
     for (const Node& child : value.children) {
         parts.push_back(value.is_list() ? compact(child) : child.key + '-' + compact(child));
     }

@@ -159,8 +159,10 @@ Key computed_key(std::string name, std::string help, std::function<void(T)> set,
                        .max = range.max},
             .list = length};
     Codec<T>::describe(key);
-    key.read = [type = key, set](const Node& node) { set(Codec<T>::read(node, type)); };
-    key.write = [get] { return Codec<std::optional<T>>::write(get()); };
+    key.read = [type = key, set = std::move(set)](const Node& node) {
+        set(Codec<T>::read(node, type));
+    };
+    key.write = [get = std::move(get)] { return Codec<std::optional<T>>::write(get()); };
     return key;
 }
 

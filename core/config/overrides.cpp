@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 
 #include "config/toml.hpp"
 
@@ -156,9 +157,9 @@ void merge(Node& into, Node change) {
 
 // `value` inside a table for each of `path`'s keys.
 Node nested(std::span<const std::string> path, Node value) {
-    for (auto key = path.rbegin(); key != path.rend(); ++key) {
+    for (const std::string& key : std::views::reverse(path)) {
         Node table{.key_place = value.key_place, .place = value.key_place};
-        table.add(*key, std::move(value));
+        table.add(key, std::move(value));
         value = std::move(table);
     }
     return value;

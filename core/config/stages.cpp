@@ -43,9 +43,7 @@ void read_options(const Node& table, Stage& stage, const Catalog& catalog,
                   const TableRules& rules) {
     require_table(table, "options");
     std::vector<std::string> names;
-    for (const Option& option : stage.trainer->options) {
-        names.push_back(option.name);
-    }
+    std::ranges::transform(stage.trainer->options, std::back_inserter(names), &Option::name);
     for (const Node& entry : table.children) {
         const auto option = std::ranges::find(stage.trainer->options, entry.key, &Option::name);
         if (option != stage.trainer->options.end()) {

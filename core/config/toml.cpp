@@ -1,7 +1,6 @@
 #include "config/toml.hpp"
 
 #include <fmt/ranges.h>
-#include <toml++/toml.h>
 
 #include <algorithm>
 #include <functional>
@@ -9,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/files.hpp"
+#include "config/toml_library.hpp"
 
 namespace altgrad {
 namespace {
@@ -110,7 +110,7 @@ std::string scalar_text(const OptionValue& scalar) {
         return quoted(*text);
     }
     const std::string shortest =
-        std::visit([](auto value) { return fmt::to_string(value); }, scalar);
+        std::visit([](const auto& value) { return fmt::to_string(value); }, scalar);
     const bool looks_whole = shortest.find_first_not_of("-0123456789") == std::string::npos;
     return std::holds_alternative<double>(scalar) && looks_whole ? shortest + ".0" : shortest;
 }
@@ -183,6 +183,7 @@ std::string toml_value(const Node& node) {
         return scalar_text(node.scalar);
     }
     std::vector<std::string> parts;
+    parts.reserve(node.children.size());
     for (const Node& child : node.children) {
         parts.push_back(node.is_list() ? toml_value(child) : assignment(child));
     }

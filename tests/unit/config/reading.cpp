@@ -58,6 +58,8 @@ TEST_CASE("each fault in a stage is refused with its cause") {
         {"bp", "[model]\ninit = { uniform = [1, 0] }", "below the second"},
         {"bp", "[model]\ninit = { normal = 1, uniform = [0, 1] }", "takes one of"},
         {"bp", "[model]\ntargets = [0, 1]", "other than \"linear\""},
+        {"bp", "[!]", "not valid TOML"},
+        {"bp", "name = été", "not valid TOML"},
         {"bp", "[modle]", "did you mean \"model\"?"},
         {"solver", "epochs = 3", "trainer \"solver\" has no use for \"epochs\""},
         {"stepper", "dropout = 0.1", "no use for \"dropout\""},

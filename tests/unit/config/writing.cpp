@@ -59,7 +59,7 @@ patience = 2
 }
 
 TEST_CASE("any number reads back with the same bits") {
-    std::mt19937_64 random(1);
+    std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed): a test must repeat
     Pipeline pipeline = read(one_stage("dfa", "schedule = 'cosine'"));
     for (int trial = 0; trial < 200; ++trial) {
         // Positive and finite, of any size that is not denormal.
