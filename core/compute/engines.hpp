@@ -25,7 +25,7 @@ using Finisher = void (*)(const Outcome& outcome, const Region& piece, const flo
                           std::size_t stride);
 Finisher finisher_for(const Outcome& outcome);
 
-// Does it to a whole region, on all threads.
+// Does it to a whole region, on all threads. `sums` may be several partial sums, side by side.
 void finish(const Outcome& outcome, const Region& region, ConstView sums);
 
 }  // namespace altgrad

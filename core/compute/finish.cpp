@@ -93,10 +93,12 @@ void descend(const Outcome& outcome, const Region& piece, const float* sums, std
         const Vector value = hn::Load(floats, update.values.data + at);
         const Vector gradient = hn::MulAdd(value, splat(rule.decay), sum);
         const Vector change = direction<kind>(rule, gradient, update, at);
-        hn::Store(hn::NegMulAdd(change, splat(rule.rate), hn::Mul(value, splat(rule.keep))), floats,
-                  update.values.data + at);
+        const Vector kept =
+            kind == UpdateRule::Kind::adam ? hn::Mul(value, splat(rule.keep)) : value;
+        hn::Store(hn::NegMulAdd(change, splat(rule.rate), kept), floats, update.values.data + at);
     };
     if (stride == panel_rows) {  // the sums are packed too
+#pragma GCC unroll 2
         for (std::size_t at = 0; at < region.cols * panel_rows; at += lanes) {
             step(start + at, hn::LoadU(floats, sums + at));
         }
@@ -105,6 +107,19 @@ void descend(const Outcome& outcome, const Region& piece, const float* sums, std
     for (std::size_t col = 0; col < region.cols; ++col) {
         for_each_vector(region.rows, [&](std::size_t row, auto access) HWY_ATTR {
             step(start + (col * panel_rows) + row, access.load(sums + (col * stride) + row));
+        });
+    }
+}
+
+// A piece of the sum of matrices that stand side by side, `cols` apart, as a packed panel.
+void add_up(ConstView partial, std::size_t cols, const Region& piece, float* total) {
+    for (std::size_t col = 0; col < piece.cols; ++col) {
+        for_each_vector(piece.rows, [&](std::size_t row, auto access) HWY_ATTR {
+            Vector sum = hn::Zero(floats);
+            for (std::size_t from = piece.col + col; from < partial.cols; from += cols) {
+                sum = hn::Add(sum, access.load(&partial(piece.row + row, from)));
+            }
+            hn::StoreU(sum, floats, total + (col * panel_rows) + row);
         });
     }
 }
@@ -132,6 +147,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace altgrad {
 
+HWY_EXPORT(add_up);
 HWY_EXPORT(choose_finisher);
 
 Finisher finisher_for(const Outcome& outcome) {
@@ -141,13 +157,20 @@ Finisher finisher_for(const Outcome& outcome) {
 void finish(const Outcome& outcome, const Region& region, ConstView sums) {
     const Finisher finisher = finisher_for(outcome);
     const auto finish_panels = [&](std::size_t begin, std::size_t end) {
+        std::array<float, panel_rows * panel_rows> total{};
         // A few columns at a time, so that `sums` is walked down its columns.
         for (std::size_t col = 0; col < region.cols; col += panel_rows) {
             for (std::size_t row = begin * panel_rows; row < end * panel_rows; row += panel_rows) {
                 const Region piece{region.row + row, region.col + col,
                                    std::min(panel_rows, region.rows - row),
                                    std::min(panel_rows, region.cols - col)};
-                finisher(outcome, piece, &sums(row, col), sums.rows);
+                if (sums.cols == region.cols) {
+                    finisher(outcome, piece, &sums(row, col), sums.rows);
+                } else {
+                    HWY_DYNAMIC_DISPATCH(add_up)(sums, region.cols,
+                                                 {row, col, piece.rows, piece.cols}, total.data());
+                    finisher(outcome, piece, total.data(), panel_rows);
+                }
             }
         }
     };

@@ -48,6 +48,14 @@ void set_thread_count(std::size_t threads) {
     flush_denormals();
 }
 
+ThreadLimit::ThreadLimit(std::size_t most) : before_(thread_count()) {
+    threads_in_use = std::clamp<std::size_t>(most, 1, before_);
+}
+
+ThreadLimit::~ThreadLimit() {
+    threads_in_use = before_;
+}
+
 void run_parts(std::size_t parts, void (*task)(const void*, std::size_t), const void* context) {
     // Always the whole team: changing its size costs more than leaving some of it idle.
 #pragma omp parallel for schedule(static, 1)

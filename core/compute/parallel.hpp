@@ -9,6 +9,19 @@ namespace altgrad {
 std::size_t thread_count();
 void set_thread_count(std::size_t threads);
 
+// Lowers thread_count() while it lives. A small network is faster on few cores: its data would
+// spend longer travelling between them than being worked on.
+class ThreadLimit {
+public:
+    explicit ThreadLimit(std::size_t most);
+    ThreadLimit(const ThreadLimit&) = delete;
+    ThreadLimit& operator=(const ThreadLimit&) = delete;
+    ~ThreadLimit();
+
+private:
+    std::size_t before_;
+};
+
 // Calls task(context, part) for each part below `parts`, which is at most thread_count().
 void run_parts(std::size_t parts, void (*task)(const void*, std::size_t), const void* context);
 
@@ -36,7 +49,7 @@ void parallel_for(std::size_t count, std::size_t grain, const Body& body) {
 
 // The grain at which a pass over items of this many floats repays waking a thread.
 constexpr std::size_t grain_for(std::size_t floats_per_item) {
-    return (8192 / std::max<std::size_t>(floats_per_item, 1)) + 1;
+    return (4096 / std::max<std::size_t>(floats_per_item, 1)) + 1;
 }
 
 }  // namespace altgrad

@@ -42,7 +42,7 @@ HWY_INLINE Vector add_term(Vector a, Vector b, Vector sum) {
     }
 }
 
-template <std::size_t panels, std::size_t cols, bool bf16>
+template <std::size_t panels, std::size_t cols, bool bf16, bool packed_b = false>
 HWY_FLATTEN void compute_tile(const Tile& tile) {
     constexpr std::size_t vectors = panels * panel_rows / lanes;
     const auto offset = [](std::size_t vector, std::size_t panel_stride) {
@@ -79,10 +79,37 @@ HWY_FLATTEN void compute_tile(const Tile& tile) {
         });
         a += panel_rows;
         term_offset += at.b_term_stride;
-        asm("" : "+r"(term_offset));  // one index for all columns, not an address for each
+        if constexpr (!packed_b) {
+            asm("" : "+r"(term_offset));  // one index for all columns, not an address for each
+        }
     }
     for_each_sum([&](std::size_t col, std::size_t vector)
                      HWY_ATTR { hn::Store(sums[col][vector], floats, place(col, vector)); });
+}
+
+// The next tile's width, by the columns left in a strip. Widths are nearly equal, since a narrow
+// tile has too few sums to keep the multipliers busy.
+inline constexpr auto tile_widths = [] {
+    std::array<std::size_t, panel_rows + 1> widths{};
+    for (std::size_t left = 1; left <= panel_rows; ++left) {
+        widths[left] = ceil_div(left, ceil_div(left, tile_cols));
+    }
+    return widths;
+}();
+
+// A whole strip of a packed `b`. A gradient's sums have only a batch of terms, so the cost of
+// starting each tile counts: here all its strides are known.
+template <bool bf16, std::size_t left = panel_rows>
+HWY_FLATTEN void compute_packed_strip(const Tile& first) {
+    if constexpr (left > 0) {
+        Tile tile = first;
+        tile.b += panel_rows - left;
+        tile.b_term_stride = panel_rows;
+        tile.b_column_stride = 1;
+        tile.sums += (panel_rows - left) * panel_rows;
+        compute_tile<tile_panels, tile_widths[left], bf16, true>(tile);
+        compute_packed_strip<bf16, left - tile_widths[left]>(first);
+    }
 }
 
 // The function for a tile of this size.
@@ -92,6 +119,20 @@ HWY_INLINE auto tile_function(std::size_t panels, std::size_t cols) {
         return std::array{compute_tile<(index / tile_cols) + 1, (index % tile_cols) + 1, bf16>...};
     }(std::make_index_sequence<tile_panels * tile_cols>());
     return table[((panels - 1) * tile_cols) + cols - 1];
+}
+
+// Up to 16 columns, starting with those of `tile`.
+template <bool bf16>
+HWY_INLINE void compute_strip(Tile& tile, std::size_t panels, std::size_t cols) {
+    if (panels == tile_panels && cols == panel_rows && tile.b_term_stride == panel_rows) {
+        compute_packed_strip<bf16>(tile);
+        return;
+    }
+    for (std::size_t left = cols; left > 0; left -= tile_widths[left]) {
+        tile_function<bf16>(panels, tile_widths[left])(tile);
+        tile.b += tile_widths[left] * tile.b_column_stride;
+        tile.sums += tile_widths[left] * panel_rows;
+    }
 }
 
 }  // namespace altgrad::HWY_NAMESPACE

@@ -149,11 +149,7 @@ private:
             float* const strip_sums = is_carried ? sums.at(row, col) : sums.data;
             tile.sums = strip_sums;
             tile.b = b.data + (col / strip_cols * b.strip_stride);
-            for (std::size_t left = cols; left > 0; left -= tile_widths[left]) {
-                tile_function<bf16>(panels, tile_widths[left])(tile);
-                tile.b += tile_widths[left] * b.column_stride;
-                tile.sums += tile_widths[left] * panel_rows;
-            }
+            compute_strip<bf16>(tile, panels, cols);
             for (std::size_t panel = 0; is_complete && panel < panels; ++panel) {
                 const std::size_t above = panel * panel_rows;
                 const Region piece{block_.row + row + above, block_.col + col,
@@ -163,16 +159,6 @@ private:
             }
         }
     }
-
-    // By the columns left in a strip. They are nearly equal, since a narrow tile has too few sums
-    // to keep the multipliers busy.
-    static constexpr auto tile_widths = [] {
-        std::array<std::size_t, strip_cols + 1> widths{};
-        for (std::size_t left = 1; left <= strip_cols; ++left) {
-            widths[left] = even_block(left, tile_cols, 1);
-        }
-        return widths;
-    }();
 
     const Product& product_;
     Finisher finisher_ = finisher_for(product_.outcome);

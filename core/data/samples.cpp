@@ -6,6 +6,17 @@
 #include "compute/parallel.hpp"
 
 namespace altgrad {
+namespace {
+
+// Shuffled records are where the CPU can't guess. Once in one, it finds the rest by itself.
+void fetch(std::span<const std::byte> record) {
+    constexpr std::size_t line = 64;
+    for (std::size_t at = 0; at < std::min(record.size(), 16 * line); at += line) {
+        __builtin_prefetch(&record[at]);
+    }
+}
+
+}  // namespace
 
 Samples::Samples(Records records, std::vector<std::uint32_t> rows,
                  std::shared_ptr<const Schema> schema)
@@ -18,6 +29,9 @@ void Samples::gather_inputs(std::span<const std::uint32_t> picks, View inputs) c
     records_.with_inputs([&](auto records) {
         parallel_for(picks.size(), grain_for(inputs.rows), [&](std::size_t begin, std::size_t end) {
             for (std::size_t index = begin; index < end; ++index) {
+                if (index + 2 < end) {
+                    fetch(std::as_bytes(records.column((*rows_)[picks[index + 2]])));
+                }
                 scale_sample(records.column((*rows_)[picks[index]]).data(), scaling.offset.data(),
                              scaling.factor.data(), inputs.column(index));
             }

@@ -5,7 +5,21 @@
 #include <numeric>
 #include <utility>
 
+#include "compute/parallel.hpp"
+
 namespace altgrad {
+namespace {
+
+// One for about 25 microseconds of a step. A pass over the weights costs as much as 8 samples.
+std::size_t threads_worth_using(const Network& network, std::size_t batch) {
+    std::size_t weights = 0;
+    for (const Layer& layer : network.layers) {
+        weights += layer.weights.rows() * layer.weights.cols();
+    }
+    return weights * (batch + 8) / 500'000;
+}
+
+}  // namespace
 
 Learner::Learner(const Stage& stage, std::uint64_t seed, const Samples& train, TrainingState& state,
                  Listener listener)
@@ -47,6 +61,7 @@ bool Learner::train_batch() {
 }
 
 void Learner::learn_from(std::span<const std::uint32_t> picks, std::uint64_t epoch) {
+    const ThreadLimit limit(threads_worth_using(state_.network, picks.size()));
     OptimizerSettings optimizer = stage_.optimizer;
     optimizer.lr *= stage_.schedule.multiplier(epoch, stage_.epochs);
     instance_.use_optimizer(optimizer);

@@ -187,9 +187,9 @@ TEST_CASE("an update spends the product as its gradient") {
     });
 }
 
-TEST_CASE("the backward product of a narrow batch, whose terms the threads share, is right") {
-    const Case product(301, 3, 433, 5);
-    test::on_every_kernel([&] { product.check_plain(); });
+TEST_CASE("products whose terms the threads share are right, forward and back") {
+    const std::vector<Case> cases{{301, 3, 433, 5}, {10, 70, 1001, 4}, {19, 999, 41, 4}};
+    test::on_every_kernel([&] { std::ranges::for_each(cases, &Case::check_plain); });
 }
 
 TEST_CASE("a matrix's dense and packed forms follow each other") {
