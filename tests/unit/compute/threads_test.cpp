@@ -25,7 +25,8 @@ TEST_CASE("a parallel loop visits each item once, and flushes denormals on every
     std::vector<int> visits(halves.size());
     parallel_for(halves.size(), 1, [&](std::size_t begin, std::size_t end) {
         for (std::size_t index = begin; index < end; ++index) {
-            halves[index] = halves[index] / 2 * 1e30F;
+            const volatile float half = halves[index] / 2;  // a denormal
+            halves[index] = half * 1e30F;
             ++visits[index];
         }
     });
