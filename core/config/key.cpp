@@ -79,12 +79,27 @@ std::string value_hint(const Node& node, const Option& option) {
 
 }  // namespace
 
+// Paths and overrides come as bytes, but config.toml must hold them as text.
+void require_utf8(const std::string& text, const Place& place) {
+    if (std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; })) {
+        return;
+    }
+    const auto read_back = parse_toml_value(toml_value(Node::of(text)), place);
+    if (!read_back || read_back->scalar != OptionValue(text)) {
+        place.refuse(fmt::format("{:?} is not UTF-8, so a run could not record it", text),
+                     "rename it");
+    }
+}
+
 OptionValue read_scalar(const Node& node, const Option& option) {
     OptionValue value = as_wanted(node, option);
     const auto* real = std::get_if<double>(&value);
     if (node.kind != Node::Kind::scalar || (real && !std::isfinite(*real)) ||
         !option.accepts(value)) {
         refuse_value(node, option.name, option.expectation(), value_hint(node, option));
+    }
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        require_utf8(*text, node.place);
     }
     return value;
 }
@@ -107,9 +122,13 @@ fs::path read_path(const Node& node, const Option& option) {
         }
     }
     // The last part stays as it is: where it is a link, its own name may tell the file's format.
-    const fs::path path = resolved();
+    fs::path path = resolved();
     const fs::path folder = fs::weakly_canonical(path.parent_path(), unreadable);
-    return unreadable ? path : folder / path.filename();
+    if (!unreadable) {
+        path = folder / path.filename();
+    }
+    require_utf8(path.string(), node.place);
+    return path;
 }
 
 std::vector<Node> read_items(const Node& node, const Option& option, Length length) {

@@ -48,6 +48,7 @@ using Keys = std::vector<Key>;
 OptionValue read_scalar(const Node& node, const Option& option);
 std::filesystem::path read_path(const Node& node, const Option& option);
 std::vector<Node> read_items(const Node& node, const Option& option, Length length);
+void require_utf8(const std::string& text, const Place& place);
 void require_table(const Node& node, std::string_view name);
 
 // What a table is, for messages, and what becomes of its keys that are not `used`.

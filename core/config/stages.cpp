@@ -144,6 +144,7 @@ void check_follows(const Stage& stage, const Stage& before, const Node& table) {
 }  // namespace
 
 void check_name(const std::string& name, const Place& place) {
+    require_utf8(name, place);
     const auto is_unfit = [](unsigned char c) { return std::iscntrl(c) != 0 || c == '/'; };
     if (name.empty() || name.size() > max_name_bytes || std::ranges::any_of(name, is_unfit)) {
         place.refuse(

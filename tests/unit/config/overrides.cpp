@@ -47,6 +47,8 @@ TEST_CASE("an override's error shows the override") {
                ContainsSubstring("--set: error: unknown key") &&
                    ContainsSubstring("stage.1.epoch=2") &&
                    ContainsSubstring("did you mean \"epochs\"?"));
+    CHECK_THAT(refusal(one_stage("bp"), {"data.train=caf\xE9.csv"}),
+               ContainsSubstring("not UTF-8"));
     CHECK_THAT(refusal(one_stage("bp"), {"seed"}), ContainsSubstring("KEY=VALUE"));
     CHECK_THAT(refusal(one_stage("bp"), {"model..bias=true"}), ContainsSubstring("not a key"));
     CHECK_THAT(refusal(one_stage("bp"), {"model.hidden=[1,"}),
