@@ -1,7 +1,7 @@
 # scripts/fuzz.sh builds these with clang and runs them. Other builds only know how to compile them,
 # for the linter.
 add_library(fuzz_target OBJECT EXCLUDE_FROM_ALL target.cpp)
-target_link_libraries(fuzz_target PUBLIC altgrad_data)
+target_link_libraries(fuzz_target PUBLIC altgrad_config)
 add_custom_target(fuzzers)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

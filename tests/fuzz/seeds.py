@@ -68,8 +68,26 @@ def models(altgrad):
     return files
 
 
+def pipelines():
+    files = [path.read_bytes() for path in (Path(__file__).parents[2] / "configs").glob("*.toml")]
+    overrides = [
+        b"stage.1.trainer=dfa",
+        b"stage.1.optimizer={kind=sgd,lr=.5}",
+        b"data.train=~/a b.csv",
+        b'study.vary."model.init"=[he,{normal=1}]',
+        b"study.tune.stage.1.batch=[1, 2]",
+    ]
+    return files + [b"\0".join([file, *overrides]) for file in files]
+
+
 def main(folder, altgrad):
-    seeds = {"table": tables(), "arrays": arrays(), "sources": sources(), "model": models(altgrad)}
+    seeds = {
+        "table": tables(),
+        "arrays": arrays(),
+        "sources": sources(),
+        "model": models(altgrad),
+        "pipeline": pipelines(),
+    }
     for target, files in seeds.items():
         Path(folder, target).mkdir(parents=True, exist_ok=True)
         for number, content in enumerate(files):
