@@ -38,7 +38,7 @@ struct Stage {
     OptionValues options;
 
     // Signal and step levels.
-    std::size_t epochs = 10;
+    std::size_t epochs = 10;  // 0 leaves it to the size of the user's data: see prepare_job
     std::size_t batch = 64;
     bool shuffle = true;
     Reduction reduction = Reduction::mean;

@@ -167,7 +167,10 @@ std::vector<Stage> read_stages(const Node& file, const DataSettings& data, const
     std::vector<Stage> stages;
     std::optional<Stage> last_enabled;
     for (const Node& table : list->children) {
-        const Stage& stage = stages.emplace_back(read_stage(table, stages.size() + 1, catalog));
+        Stage& stage = stages.emplace_back(read_stage(table, stages.size() + 1, catalog));
+        if (!data.source && table.find("epochs") == nullptr) {
+            stage.epochs = 0;
+        }
         if (!stage.enabled) {
             continue;
         }

@@ -51,6 +51,17 @@ void check_initial_model(const Job& job) {
     }
 }
 
+// The usual ten epochs of a small table are a few dozen steps, too few to fit it.
+void settle_epochs(Job& job) {
+    constexpr std::size_t least_steps = 200;
+    for (Stage& stage : job.pipeline.stages) {
+        if (stage.epochs == 0) {
+            const std::size_t steps = ceil_div(job.data.train.size(), stage.batch);
+            stage.epochs = std::max(Stage().epochs, ceil_div(least_steps, steps));
+        }
+    }
+}
+
 void check_stages(const Job& job) {
     const Problem problem{job.data.schema().task, job.data.train.size()};
     for (const Stage* stage : enabled_stages(job.pipeline)) {
@@ -72,6 +83,7 @@ Job prepare_job(Pipeline pipeline, const DataLoader& load) {
     }
     const Schema* inherited = job.initial && job.initial->schema ? &*job.initial->schema : nullptr;
     job.data = (load ? load : DataLoader(load_dataset))(job.pipeline.data, inherited);
+    settle_epochs(job);
     job.architecture = architecture_for(job.pipeline.model, job.data.schema());
     if (job.initial) {
         check_initial_model(job);

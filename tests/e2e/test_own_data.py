@@ -179,6 +179,18 @@ def test_arrays_from_numpy_train_as_the_same_table_does(altgrad):
     assert predictions(altgrad, folder / "x.npy") == predictions(altgrad, folder / "both.npz")
 
 
+def test_a_small_file_gets_200_steps_unless_epochs_are_given(altgrad, rows):
+    plain = OWN.replace("epochs = 20", "")
+    altgrad.run(plain)
+    assert altgrad.result()["stages"][0]["epochs"] == 25  # of 8 batches
+    assert "epochs = 25" in (altgrad.folder / "out/config.toml").read_text()
+    altgrad.run(plain, "stage.1.epochs=3", out="given")
+    assert len(altgrad.metrics("given")) == 3
+    altgrad.run(plain + '[study]\nvary."stage.1.batch" = [10, 250]\n', out="study")
+    runs = (altgrad.folder / "study").glob("*/seed-1")
+    assert sorted(len(altgrad.metrics(run)) for run in runs) == [10, 100]
+
+
 def test_eval_takes_a_data_set_by_name(altgrad):
     altgrad.run(SMALL)
     assert evaluation(altgrad, "digits") == altgrad.result()["test"]
