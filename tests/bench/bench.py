@@ -40,8 +40,6 @@ def parse_arguments() -> argparse.Namespace:
 def measure(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
     field = steps.Field(folder)
     data, rounds = Path(arguments.mnist or "").resolve(), arguments.rounds
-    for entry in field.products:
-        print("square product, {source}, {precision}: {gflops:.0f} GFLOP/s".format(**entry))
     parts: dict[str, Callable[[], object]] = {
         "cells": lambda: steps.compare(field, standard_cells(), rounds, not arguments.quick),
         "random": lambda: steps.compare(field, random_cells(arguments.seed), rounds, False),
@@ -54,14 +52,14 @@ def measure(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
     if "bf16" not in field.precisions:
         print("This CPU has no bf16 products, so nothing is measured in bf16.")
         del parts["bf16-accuracy"]
-    results = {
-        "cores": len(os.sched_getaffinity(0)),
-        "seed": arguments.seed,
-        "peak": field.products,
-    }
+    results: dict[str, Any] = {"cores": len(os.sched_getaffinity(0)), "seed": arguments.seed}
     for name in (name for name in parts if name in arguments.parts):
         print(f"\n## {name}" + (f" (--seed {arguments.seed})\n" if name == "random" else "\n"))
         results[name] = parts[name]()
+    results["peak_gflops"] = {" ".join(key): rate for key, rate in field.products.items()}
+    print("\n## square products\n")
+    for source, rate in results["peak_gflops"].items():
+        print(f"{source}: {rate:.0f} GFLOP/s")
     return results
 
 

@@ -6,6 +6,7 @@ process; its argument names a module of peers/ with `prepare` and `square_produc
 
 import importlib
 import json
+import os
 import subprocess
 import sys
 import time
@@ -18,9 +19,10 @@ from cells import Cell
 
 
 class Peer:
-    def __init__(self, module: str) -> None:
+    def __init__(self, module: str, one_core: bool = False) -> None:
+        pinned = ["taskset", "-c", str(min(os.sched_getaffinity(0)))] if one_core else []
         self.process = subprocess.Popen(
-            [sys.executable, __file__, module],
+            [*pinned, sys.executable, __file__, module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

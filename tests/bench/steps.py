@@ -2,9 +2,7 @@
 
 import json
 import statistics
-from collections.abc import Callable
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,20 +16,39 @@ class Field:
 
     def __init__(self, folder: Path) -> None:
         self.peers = {name: Peer(f"with_{name}") for name in ("torch", "jax", "mlpack")}
-        self.runners: dict[str, Callable[[Cell, str], float]] = {
-            "altgrad": partial(program.samples_a_second, folder),
-            **{name: peer.samples_a_second for name, peer in self.peers.items()},
-        }
-        self.products = json.loads(program.launch(program.BUILD / "tests/peak").output)
-        self.precisions = list(dict.fromkeys(entry["precision"] for entry in self.products))
-        self.products += [
-            {"source": name, "precision": precision, "gflops": peer.peak_gflops(precision)}
-            for name, peer in self.peers.items()
-            for precision in (["f32"] if name == "mlpack" else self.precisions)
-        ]
+        self.on_one_core = {name: Peer(f"with_{name}", True) for name in self.peers}
+        self.folder = folder
+        self.products: dict[tuple[str, str], float] = {}
+        self.measure_peak()
+
+    @property
+    def precisions(self) -> list[str]:
+        return list(dict.fromkeys(precision for _, precision in self.products))
+
+    def measure_peak(self) -> None:
+        """Keeps the best rate so far of a large square product, by source and precision."""
+
+        def keep(source: str, precision: str, gflops: float) -> None:
+            self.products[source, precision] = max(
+                gflops, self.products.get((source, precision), 0)
+            )
+
+        for entry in json.loads(program.launch(program.BUILD / "tests/peak").output):
+            keep(**entry)
+        for name, peer in self.peers.items():
+            for precision in ["f32"] if name == "mlpack" else self.precisions:
+                keep(name, precision, peer.peak_gflops(precision))
+
+    def rate(self, name: str, cell: Cell, precision: str) -> float:
+        """Samples a second. A peer gets the better of one core and all, where one might win."""
+        if name == "altgrad":
+            return program.samples_a_second(self.folder, cell, precision)
+        is_small = cell.flops * cell.batch < 2e7
+        peers = [self.peers[name], self.on_one_core[name]][: 2 if is_small else 1]
+        return max(peer.samples_a_second(cell, precision) for peer in peers)
 
     def peak(self, precision: str) -> float:
-        return max(float(e["gflops"]) for e in self.products if e["precision"] == precision)
+        return max(rate for (_, kind), rate in self.products.items() if kind == precision)
 
     def measure(self, cell: Cell, rounds: int, with_mlpack: bool) -> dict[str, Any]:
         entrants = [(name, p) for name in ("altgrad", "torch", "jax") for p in self.precisions]
@@ -40,7 +57,7 @@ class Field:
         rates: dict[tuple[str, str], list[float]] = {entrant: [] for entrant in entrants}
         for _ in range(rounds):
             for name, precision in entrants:
-                rates[name, precision].append(self.runners[name](cell, precision))
+                rates[name, precision].append(self.rate(name, cell, precision))
         medians = {entrant: statistics.median(values) for entrant, values in rates.items()}
 
         def standing(precision: str) -> dict[str, float]:
@@ -68,6 +85,8 @@ def compare(field: Field, cells: list[Cell], rounds: int, with_mlpack: bool) -> 
     print_row(["---"] * len(header))
     rows = []
     for cell in cells:
+        if cell.batch == 256:  # these are judged by the peak, which may have drifted
+            field.measure_peak()
         rows.append(row := field.measure(cell, rounds, with_mlpack))
         texts = [cell.network, str(cell.batch), cell.optimizer, cell.rule]
         texts += [spread(row["samples_a_second"].get(name)) for name in names]

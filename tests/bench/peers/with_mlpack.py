@@ -18,7 +18,7 @@ def library() -> ctypes.CDLL:
     built = prefix / "with_mlpack.so"
     if not built.exists() or built.stat().st_mtime < source.stat().st_mtime:
         flags = ["-O3", "-march=native", "-ffast-math", "-fopenmp", "-fPIC", "-shared"]
-        flags += ["-DARMA_DONT_USE_WRAPPER", "-DARMA_NO_DEBUG", f"-I{prefix}/include"]
+        flags += ["-DARMA_DONT_USE_WRAPPER", "-DARMA_NO_DEBUG", "-w", f"-I{prefix}/include"]
         links = [f"-L{prefix}/lib", "-lblas", "-llapack"]
         subprocess.run([os.environ["CXX"], *flags, source, "-o", built, *links], check=True)
     return ctypes.CDLL(str(built))

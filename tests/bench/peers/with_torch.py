@@ -45,7 +45,7 @@ def prepare(cell: Cell, precision: str) -> Callable[[], object]:
         if cell.rule == "bp":
             return errors[-1] @ after.T
         if cell.rule == "fa-sign":
-            return (errors[-1] @ after.sign().T).mul_(after.abs().mean())
+            return (errors[-1] @ after.sign().T).mul_(after.norm(1) / after.numel())
         return errors[0 if cell.rule == "dfa" else -1] @ feedback[layer]
 
     def step(rows: torch.Tensor) -> None:
