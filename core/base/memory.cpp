@@ -46,7 +46,7 @@ std::string format_bytes(double bytes) {
         return fmt::format("{:.3g} TB", bytes / 1e12);
     }
     return bytes >= 1e9 ? fmt::format("{:.1f} GB", bytes / 1e9)
-                        : fmt::format("{:.0f} MB", bytes / 1e6);
+                        : fmt::format("{:.0f} MB", std::max(bytes / 1e6, 1.0));
 }
 
 }  // namespace altgrad

@@ -1,4 +1,7 @@
 // The program: runs a command, and turns what it throws into a message and an exit status.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <cstring>
 
@@ -24,6 +27,15 @@ int fail(std::string_view message, int status) {
     return status;
 }
 
+// A file opened later would take a closed stream's number, and receive its text.
+void fill_closed_streams() {
+    int spare = 0;
+    do {
+        spare = ::open("/dev/null", O_RDWR);
+    } while (spare >= 0 && spare <= STDERR_FILENO);
+    ::close(spare);
+}
+
 int run_command(std::span<char*> words) {
     Context context;
     const Action action = parse_command_line(words, context);
@@ -44,6 +56,7 @@ int run_command(std::span<char*> words) {
 
 int main(int count, char** words) {
     using namespace altgrad;
+    fill_closed_streams();
     handle_stop_signals();
     std::signal(SIGXFSZ, SIG_IGN);  // so that a file size limit is an error like a full disk
     try {

@@ -63,7 +63,8 @@ Keys init_keys(InitSettings& init) {
             [&](Pair ends) { init.low = ends[0], init.high = ends[1]; },
             [&] { return Pair{init.low, init.high}; })
             .only_if(init.kind == InitKind::uniform),
-        key("normal", init.deviation, "Weights are normal with this standard deviation", positive)
+        key("normal", init.deviation, "Weights are normal with this standard deviation",
+            {Bound{0, true}, a_weight.max})
             .only_if(init.kind == InitKind::normal),
         key("from", init.file, "Weights come from this safetensors file")
             .only_if(init.kind == InitKind::from),

@@ -1,5 +1,7 @@
 #include "data/dataset.hpp"
 
+#include <cmath>
+
 #include "base/checksum.hpp"
 #include "base/error.hpp"
 #include "data/own/columns.hpp"
@@ -30,6 +32,24 @@ Schema fit_schema(Decoded& data, const Rows& rows, Scale scale) {
     return schema;
 }
 
+// A value far beyond those of training, such as a file's mark for "missing", would overflow the
+// loss. The run must not be lost to a row that it doesn't learn from.
+void require_moderate(const Samples& held_out, std::string_view name) {
+    const ConstView inputs = held_out.records().floats;
+    const Scaling& scaling = held_out.schema().input_scaling;
+    for (const std::uint32_t row : held_out.rows()) {
+        for (std::size_t input = 0; input < inputs.rows; ++input) {
+            const double value = inputs(input, row);
+            if (std::abs((value - scaling.offset[input]) * scaling.factor[input]) > 1e15) {
+                throw InputError(
+                    "sample {} of the {} data has {:g} as input {}, which is over 1e15 once scaled "
+                    "like the training rows; if it means a missing value, leave the cell empty",
+                    row + 1, name, value, input + 1);
+            }
+        }
+    }
+}
+
 // Reads a test set of its own, once the schema is known. Empty where one is to be held out.
 using ReadTest = std::function<Decoded(const Schema&)>;
 
@@ -49,12 +69,14 @@ Dataset assemble(Decoded train, const ReadTest& read_test, const DataSettings& s
         data.test = {conformed(test, *schema), all_rows(test.records.count()), schema};
         sum.add(checksum_of(test));
     }
+    require_moderate(data.validation, "validation");
+    require_moderate(data.test, "test");
     data.checksum = sum.finish();
     return data;
 }
 
 Request request_for(const DataSettings& settings, Purpose purpose, const Schema* model) {
-    Request request{purpose, model, settings.label, settings.features, settings.categorical,
+    Request request{purpose,      model, settings.label, settings.features, settings.categorical,
                     settings.task};
     if (!settings.label.empty() && is_label_file(settings.label.front())) {
         if (settings.label.size() != (settings.test.empty() ? 1 : 2)) {

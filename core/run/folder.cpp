@@ -40,6 +40,17 @@ void require_nothing_in_the_way(const fs::path& folder) {
     }
 }
 
+// Only a record that reads as altgrad's shows that the files beside it are altgrad's.
+Identity recorded_identity(const fs::path& folder) {
+    try {
+        return read_identity(folder / run_files::identity);
+    } catch (const InputError& error) {
+        throw InputError(
+            "{}\nThis is no run that altgrad can carry on or replace; choose another --out.",
+            error.what());
+    }
+}
+
 Plan start_afresh(const Job& job, const fs::path& folder) {
     const fs::path& initial = job.pipeline.model.init.file;
     for (const fs::path& path : owned_paths(folder)) {
@@ -65,10 +76,13 @@ Plan start_afresh(const Job& job, const fs::path& folder) {
 Plan decide(const Job& job, const Identity& identity, const Destination& destination) {
     const fs::path& folder = destination.folder;
     require_nothing_in_the_way(folder);
-    if (!fs::exists(folder / run_files::identity) || destination.force) {
+    if (!fs::exists(folder / run_files::identity)) {
         return start_afresh(job, folder);
     }
-    const Changes changes = changes_between(read_identity(folder / run_files::identity), identity);
+    const Changes changes = changes_between(recorded_identity(folder), identity);
+    if (destination.force) {
+        return start_afresh(job, folder);
+    }
     if (!changes.inputs.empty() || !changes.libraries.empty()) {
         if (destination.on_change == OnChange::redo) {
             return start_afresh(job, folder);
@@ -122,6 +136,7 @@ void clear_run(const fs::path& folder) {
     if (!fs::exists(folder / run_files::identity)) {
         return;
     }
+    recorded_identity(folder);
     const Descriptor lock = lock_folder(folder);
     for (const fs::path& path : owned_paths(folder)) {
         fs::remove(path);

@@ -45,6 +45,9 @@ void check_initial_model(const Job& job) {
         throw InputError("{} predicts only through the trainer \"{}\", so \"{}\" can't follow it",
                          file, initial.trainer.id, first);
     }
+    if (initial.schema) {
+        note("the inputs are scaled as the initial model's were, whatever data.scale says");
+    }
     if (initial.architecture) {
         note_if_changed("activation", initial.architecture->activation, wanted.activation);
         note_if_changed("output", initial.architecture->output, wanted.output);
@@ -85,6 +88,11 @@ Job prepare_job(Pipeline pipeline, const DataLoader& load) {
     job.data = (load ? load : DataLoader(load_dataset))(job.pipeline.data, inherited);
     settle_epochs(job);
     job.architecture = architecture_for(job.pipeline.model, job.data.schema());
+    job.pipeline.model.output = job.architecture.output;
+    if (job.architecture.output == Output::linear &&
+        job.data.schema().task == Task::classification) {
+        job.pipeline.model.targets = job.architecture.targets;
+    }
     if (job.initial) {
         check_initial_model(job);
     }

@@ -63,6 +63,10 @@ RunResult run_job(const Job& job, const Destination& destination, const Observer
     const RunFolder folder(job, destination);
     if (folder.plan() == Plan::finished) {
         note("This run had finished already; --force would do it again");
+        if (!fs::exists(folder.path() / run_files::model)) {
+            note(fmt::format("warning: {} has been removed; --force would train it again",
+                             (folder.path() / run_files::model).string()));
+        }
     }
     RunResult result = folder.plan() == Plan::finished ? read_result(folder.path()).value()
                                                        : train(job, folder, observer);

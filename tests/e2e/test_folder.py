@@ -1,5 +1,6 @@
 """A run's folder: its identity, its lock, and the files that are not altgrad's."""
 
+import os
 import shutil
 
 import pytest
@@ -107,3 +108,26 @@ def test_runs_that_start_in_the_same_second_get_a_folder_each(altgrad):
         process.communicate()
         assert process.returncode == 0
     assert len(list(altgrad.folder.glob("runs/*/result.json"))) == 3
+
+
+def test_force_spares_a_folder_whose_record_is_not_altgrads(altgrad):
+    altgrad.write("out/altgrad-run.json", "mine")
+    model = altgrad.write("out/model.safetensors", "mine")
+    assert "choose another --out" in altgrad.run(SMALL, flags=["--force"], status=2).stderr
+    assert model.read_text() == "mine"
+
+
+def test_a_finished_run_says_that_its_model_is_gone(altgrad):
+    altgrad.run(SMALL)
+    altgrad.model().unlink()
+    assert "model.safetensors has been removed" in altgrad.run(SMALL, flags=["--quiet"]).stderr
+
+
+def test_closed_streams_leave_the_files_whole(altgrad):
+    altgrad.run(SMALL, preexec_fn=lambda: os.closerange(0, 3))
+    assert [line["epoch"] for line in altgrad.metrics()] == [1, 2]
+
+
+def test_the_resolved_settings_state_the_output(altgrad):
+    altgrad.run(SMALL)
+    assert 'output = "softmax"' in (altgrad.folder / "out/config.toml").read_text()

@@ -218,3 +218,11 @@ def test_a_model_that_predicts_through_its_plugin_needs_it(altgrad):
     refusal = altgrad("predict", "out", "digits", status=2).stderr
     assert 'predicts only through the trainer "ff", which is not loaded' in refusal
     altgrad("predict", "out", "digits", "--plugin-dir", PLUGINS)
+
+
+def test_a_fill_value_in_the_test_file_is_refused_before_training(altgrad):
+    altgrad.write("a.csv", "x,label\n" + "".join(f"{i / 1e4},{'ab'[i % 2]}\n" for i in range(20)))
+    altgrad.write("b.csv", "x,label\n0.001,a\n9.96921e36,b\n")
+    pipeline = 'data = { train = "a.csv", test = "b.csv" }\nstage = [{ trainer = "bp" }]'
+    refusal = altgrad.run(pipeline, status=2).stderr
+    assert "sample 2 of the test data has 9.96921e+36 as input 1" in refusal

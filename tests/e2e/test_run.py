@@ -153,3 +153,10 @@ def test_an_epoch_on_mnist_learns(altgrad, mnist):
     altgrad.run(ROOT / "configs/mnist-dfa.toml", *settings)
     assert altgrad.result()["stages"][0]["samples"] == 60000
     assert altgrad.result()["test"]["accuracy"] > 0.85
+
+
+def test_bf16_learns_as_f32_does_or_says_that_it_runs_in_f32(altgrad):
+    altgrad.run(SMALL, out="f32")
+    warnings = altgrad.run(SMALL, "compute.precision=bf16", flags=["--quiet"]).stderr
+    assert warnings.count("running in f32") == (altgrad.result()["precision"] == "f32")
+    assert abs(altgrad.result()["test"]["loss"] - altgrad.result("f32")["test"]["loss"]) < 0.02

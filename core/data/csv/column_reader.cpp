@@ -26,7 +26,8 @@ void ColumnReader::fix_words(std::span<const std::string> words) {
 double ColumnReader::read() {
     if (const std::optional<double> number = is_text_ ? std::nullopt : table_->number(column_)) {
         if (std::abs(*number) > largest_input) {
-            table_->refuse(table_->line(), column_, cell(), "which is too large for f32");
+            table_->refuse(table_->line(), column_, cell(),
+                           "which is too large: the limit is 1.7e38");
         }
         ++filled_;
         is_whole_ = is_whole_ && *number == std::trunc(*number);
