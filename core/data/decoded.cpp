@@ -71,7 +71,7 @@ Records conformed(const Decoded& data, const Schema& model) {
 
 // A checksum of the blocks' checksums, so that threads can share the work.
 std::string checksum_of(const Decoded& data) {
- const Records& records = data.records;
+    const Records& records = data.records;
     constexpr std::size_t block = 1 << 22;
     const std::string_view inputs = records.with_inputs([](auto view) { return bytes_of(view); });
     std::vector<std::string> sums((inputs.size() + block - 1) / block);
@@ -83,10 +83,10 @@ std::string checksum_of(const Decoded& data) {
         whole.add(sum);
     }
     whole.add(fmt::format("{}", data.outputs));
-for (const Field& field : data.fields) {
-whole.add(fmt::format("{:?}{}", field.name, field.words));
-}
-return whole.add(bytes_of(records.labels)).add(bytes_of(records.targets)).finish();
+    for (const Field& field : data.fields) {
+        whole.add(fmt::format("{:?}{}", field.name, field.words));
+    }
+    return whole.add(bytes_of(records.labels)).add(bytes_of(records.targets)).finish();
 }
 
 }  // namespace altgrad

@@ -1,6 +1,7 @@
 #include "data/own/array_files.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "data/csv/cells.hpp"
@@ -107,10 +108,8 @@ Arrays ArrayFile::arrays(const Request& request) const {
         labels = member(request.label, label_names, request.purpose);
     }
     if (!inputs || (wants_labels && !labels) || request.features.size() > 1) {
-        std::vector<std::string> names;
-        for (const auto& [name, bytes] : members_) {
-            names.push_back(name);
-        }
+        const auto keys = std::views::keys(members_);
+        const std::vector<std::string> names(keys.begin(), keys.end());
         throw InputError(
             "{} has the arrays {}.\nCall the inputs X and the labels y, or name one "
             "each in data.features and data.label.",

@@ -21,7 +21,7 @@ SourceFolder::SourceFolder(Source source, const fs::path& dir) : source_(source)
     for (const std::string& subfolder : publication.subfolders) {
         folder_ = dir / subfolder;
         is_found_ = find(telltale).has_value();
-if (is_found_) {
+        if (is_found_) {
             return;
         }
     }

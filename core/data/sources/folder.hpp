@@ -15,9 +15,9 @@ public:
     SourceFolder(Source source, const fs::path& dir);
 
     // Where the files are; empty if they are not there.
-fs::path path() const { return is_found_ ? folder_ : fs::path(); }
+    fs::path path() const { return is_found_ ? folder_ : fs::path(); }
 
-bool has(const std::string& name) const { return members_.contains(name) || find(name); }
+    bool has(const std::string& name) const { return members_.contains(name) || find(name); }
     Bytes read(const std::string& name) const;  // throws InputError
 
 private:
@@ -25,7 +25,7 @@ private:
 
     Source source_;
     fs::path folder_;
-bool is_found_ = false;
+    bool is_found_ = false;
     std::map<std::string, Bytes> members_;
 };
 

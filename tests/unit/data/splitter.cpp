@@ -61,8 +61,8 @@ TEST_CASE("a row is the same wherever a block of the stream ends in it") {
     const Scratch scratch;
     const std::string row = "a,\"b\"\"\r\n\" ,c\r\nd";
     for (std::size_t inside = 0; inside <= row.size(); ++inside) {
-        const std::string filler((1 << 16) - inside - 1, 'x');
-        const Cells rows = split(ByteStream::open(scratch.write("table", filler + "\n" + row)));
+        const std::string filler = std::string((1 << 16) - inside - 1, 'x') + '\n';
+        const Cells rows = split(ByteStream::open(scratch.write("table", filler + row)));
         CHECK(Cells(rows.begin() + 1, rows.end()) == Cells{{"a", "b\"\n", "c"}, {"d"}});
     }
 }

@@ -52,21 +52,25 @@ Grid streamed(const Scratch& scratch, const std::string& text, const Schema& mod
 TEST_CASE("a table as people save it gives the clean one's inputs and classes") {
     const Scratch scratch;
     const std::string rows = clean.substr(clean.find('\n') + 1);
+    const std::string european =
+        "AGE;Pay;town;result\r\n30;1,5;Nice;yes\r\n50;NA;Lyon;no\r\n\r\n10;4,5;n/a;yes\r\n"
+        "70;0;Lyon;no";
+    const std::string tabbed =
+        "age\tpay\ttown\tresult\r30\t+1.5\tNice\tyes\r50\t?\tLyon\tno\r1e1\t4.5\t\tyes\r"
+        "70.0\t0\tLyon\tno\r";
+    const std::string padded =
+        " age , \"pay\",town,result,\n30, \"1,5\" ,Nice ,yes,\n50,#N/A,\"Lyon\",no,\n"
+        "10,\"4,5\",None,yes,\n70,0,Lyon\u00a0,no,\n";
+    const std::string from_pandas =
+        ",age,pay,town,result\n7,30,1.5,Nice,yes\n2,50,,Lyon,no\n9,10,4.5,,yes\n4,70,0,Lyon,no";
+    const std::string from_r =
+        "age,pay,town,result\nA,30,1.5,Nice,yes\nB,50,,Lyon,no\nC,10,4.5,,yes\nD,70,0,Lyon,no";
     for (const std::string& text :
          Words{clean, gzip(clean), "\ufeff" + clean, rows, "Survey 2024\n\n" + clean,
                "Survey, by town,,\n,,,\n" + clean, "sep=,\n" + clean, "Survey\n" + rows,
                "# " + clean, "0,1,2,3\n" + rows, "0,1,2,Target\n" + rows, clean + "\n \n,,,\n",
-               clean + "99,99,Paris,\n99,99,Paris,NA\n",
-               "AGE;Pay;town;result\r\n30;1,5;Nice;yes\r\n50;NA;Lyon;no\r\n\r\n10;4,5;n/a;yes\r\n"
-               "70;0;Lyon;no",
-               "age\tpay\ttown\tresult\r30\t+1.5\tNice\tyes\r50\t?\tLyon\tno\r1e1\t4.5\t\tyes\r"
-               "70.0\t0\tLyon\tno\r",
-               " age , \"pay\",town,result,\n30, \"1,5\" ,Nice ,yes,\n50,#N/A,\"Lyon\",no,\n"
-               "10,\"4,5\",None,yes,\n70,0,Lyon\u00a0,no,\n",
-               ",age,pay,town,result\n7,30,1.5,Nice,yes\n2,50,,Lyon,no\n9,10,4.5,,yes\n4,70,0,Lyon,"
-               "no",
-               "age,pay,town,result\nA,30,1.5,Nice,yes\nB,50,,Lyon,no\nC,10,4.5,,yes\nD,70,0,Lyon,"
-               "no"}) {
+               clean + "99,99,Paris,\n99,99,Paris,NA\n", european, tabbed, padded, from_pandas,
+               from_r}) {
         CAPTURE(text);
         const Dataset data = load(scratch, text);
         CHECK(inputs_of(data.train) == clean_inputs);
