@@ -11,6 +11,11 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
+# An installation finds its own parts from where the program is, so it can be moved.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+install(DIRECTORY configs DESTINATION share/altgrad)
+install(FILES LICENSE DESTINATION share/altgrad)
+
 add_subdirectory(sdk)
 add_subdirectory(core)
 add_subdirectory(plugins)

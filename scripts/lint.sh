@@ -25,7 +25,7 @@ check '^(tests/bench|scripts|docs)/.*\.py$' mypy --no-error-summary
 
 # clang-tidy must read the standard library that the build's compiler uses.
 gcc_folder=$(dirname "$("$CXX" -print-libgcc-file-name)")
-check '\.cpp$' -n 1 -P "$(nproc)" clang-tidy -p build --quiet \
+check '^(core|plugins|tests)/.*\.cpp$' -n 1 -P "$(nproc)" clang-tidy -p build --quiet \
     --extra-arg=--gcc-install-dir="$gcc_folder" --extra-arg=--sysroot="$("$CXX" -print-sysroot)" \
     --extra-arg=-idirafter"$(dirname "$CXX")/../include" --extra-arg=-Wno-shadow \
     --extra-arg=-fno-caret-diagnostics

@@ -27,11 +27,16 @@ foreach(module IN LISTS modules)
     altgrad_add_tests(${module} unit/${module} altgrad_${module})
 endforeach()
 altgrad_add_tests(reference reference altgrad_run altgrad::armadillo)
+target_link_libraries(test_plugin PRIVATE altgrad::armadillo)
+add_subdirectory(abi)
 
 add_subdirectory(e2e/support)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(NAME e2e COMMAND Python3::Interpreter -m pytest -q WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-set_tests_properties(e2e PROPERTIES ENVIRONMENT "ALTGRAD_BUILD=${PROJECT_BINARY_DIR}")
+add_test(NAME e2e COMMAND Python3::Interpreter -m pytest -q --ignore tests/e2e/sdk WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+# These compile plugins, so they run beside the others.
+add_test(NAME sdk COMMAND Python3::Interpreter -m pytest -q tests/e2e/sdk WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+set_tests_properties(sdk PROPERTIES COST 60)
+set_tests_properties(e2e sdk PROPERTIES ENVIRONMENT "ALTGRAD_BUILD=${PROJECT_BINARY_DIR}")
 
 add_executable(peak bench/peak.cpp)
 target_link_libraries(peak PRIVATE altgrad_compute)

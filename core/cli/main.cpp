@@ -9,6 +9,7 @@
 #include "base/log.hpp"
 #include "base/text.hpp"
 #include "cli/command.hpp"
+#include "plugin/running.hpp"
 #include "run/stop.hpp"
 
 namespace altgrad {
@@ -58,6 +59,7 @@ int main(int count, char** words) {
     using namespace altgrad;
     fill_closed_streams();
     handle_stop_signals();
+    explain_crashes();
     std::signal(SIGXFSZ, SIG_IGN);  // so that a file size limit is an error like a full disk
     try {
         return run_command({words, static_cast<std::size_t>(count)});

@@ -1,4 +1,4 @@
-// Memory for numbers: zeroed, and aligned to a cache line.
+// Memory for numbers: zeroed, and in whole cache lines.
 #pragma once
 
 #include <cstddef>

@@ -40,8 +40,11 @@ std::vector<ag_value> to_abi(const Trainer& trainer, const OptionValues& values)
 }
 
 Activation activation_from_abi(ag_activation activation) {
-    if (activation > AG_LEAKY_RELU) {
-        throw InputError("activation {} is not an element-wise one", activation);
+    if (activation == AG_SOFTMAX) {
+        throw InputError("softmax has no element-wise derivative or inverse");
+    }
+    if (activation > AG_SOFTMAX) {
+        throw InputError("there is no activation {}", activation);
     }
     return static_cast<Activation>(activation);
 }

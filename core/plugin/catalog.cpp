@@ -4,34 +4,17 @@
 #include <fmt/std.h>
 
 #include <algorithm>
-#include <boost/dll/runtime_symbol_info.hpp>
-#include <boost/dll/shared_library.hpp>
 #include <cstdlib>
 #include <set>
 #include <sstream>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
-#include "plugin/descriptors.hpp"
-#include "plugin/running.hpp"
+#include "base/installation.hpp"
+#include "plugin/loader.hpp"
 
 namespace altgrad {
 namespace {
-
-std::string entry_point(int major) {
-    return fmt::format("ag_plugin_v{}", major);
-}
-
-// Lazy binding would turn a missing symbol into a crash in the middle of training.
-boost::dll::shared_library& open_for_good(const fs::path& path) {
-    static auto& open = *new std::vector<boost::dll::shared_library>;
-    try {
-        return open.emplace_back(
-            path, boost::dll::load_mode::rtld_now | boost::dll::load_mode::rtld_local);
-    } catch (const std::system_error& error) {
-        throw InputError("it can't be loaded: {}", error.what());
-    }
-}
 
 std::vector<fs::path> libraries_in(const fs::path& folder) {
     std::vector<fs::path> paths;
@@ -45,18 +28,15 @@ std::vector<fs::path> libraries_in(const fs::path& folder) {
     return paths;
 }
 
-void add_trainers(Catalog& catalog, const fs::path& path) {
-    std::vector<Trainer> trainers;
-    try {
-        trainers = load_library(path);
-    } catch (const InputError& error) {
-        catalog.refused.push_back({path, error.what()});
+void add_trainers(Catalog& catalog, Loaded& library) {
+    if (library.refusal) {
+        catalog.refused.push_back({library.path, *library.refusal});
     }
-    for (Trainer& trainer : trainers) {
+    for (Trainer& trainer : library.trainers) {
         if (const Trainer* other = catalog.find(trainer.id)) {
             throw InputError(
                 "two libraries offer the trainer \"{}\": {} and {}\nRemove one, or change its id.",
-                trainer.id, other->library.path.string(), path.string());
+                trainer.id, other->library.path.string(), library.path.string());
         }
         catalog.trainers.push_back(std::move(trainer));
     }
@@ -103,41 +83,28 @@ std::vector<fs::path> plugin_folders(std::span<const fs::path> chosen) {
     if (const fs::path data = user_data_folder(); !data.empty()) {
         folders.push_back(data / "plugins");
     }
-    folders.push_back(boost::dll::program_location().parent_path().parent_path() / "lib/altgrad");
+    folders.push_back(installation_folder() / "lib/altgrad");
     return folders;
 }
 
 Catalog load_catalog(std::vector<fs::path> folders) {
     Catalog catalog{.folders = std::move(folders)};
+    std::vector<fs::path> paths;
     std::set<fs::path> seen;  // a folder named twice, or a link, is no second library
     for (const fs::path& folder : catalog.folders) {
         for (const fs::path& path : libraries_in(folder)) {
             std::error_code dangling;
             const fs::path real = fs::canonical(path, dangling);
             if (dangling || seen.insert(real).second) {
-                add_trainers(catalog, path);
+                paths.push_back(path);
             }
         }
     }
+    for (Loaded& library : load_libraries(paths)) {
+        add_trainers(catalog, library);
+    }
     std::ranges::sort(catalog.trainers, {}, &Trainer::id);
     return catalog;
-}
-
-std::vector<Trainer> load_library(const fs::path& path) {
-    const fs::path absolute = fs::absolute(path);
-    const Running running(absolute);
-    const boost::dll::shared_library& library = open_for_good(absolute);
-    if (const std::string entry = entry_point(AG_VERSION_MAJOR); library.has(entry)) {
-        return read_descriptors(library.get<const ag_plugin*()>(entry)(), absolute);
-    }
-    for (int major = 0; major < 100; ++major) {
-        if (library.has(entry_point(major))) {
-            throw InputError("it is built for plugin interface {}, and this altgrad has {}.{}",
-                             major, AG_VERSION_MAJOR, AG_VERSION_MINOR);
-        }
-    }
-    throw InputError("it is not an altgrad plugin: it does not export {}",
-                     entry_point(AG_VERSION_MAJOR));
 }
 
 }  // namespace altgrad

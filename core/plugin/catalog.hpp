@@ -1,4 +1,4 @@
-// Finds and loads plugins. A library is never unloaded.
+// Finds the plugins, and holds their trainers.
 #pragma once
 
 #include <filesystem>
@@ -33,8 +33,5 @@ std::vector<std::filesystem::path> plugin_folders(std::span<const std::filesyste
 
 // Loads every *.so in the folders. Two libraries with one id are an InputError.
 Catalog load_catalog(std::vector<std::filesystem::path> folders);
-
-// Throws InputError with the reason why it is refused.
-std::vector<Trainer> load_library(const std::filesystem::path& path);
 
 }  // namespace altgrad

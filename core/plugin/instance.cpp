@@ -1,6 +1,7 @@
 #include "plugin/instance.hpp"
 
 #include <array>
+#include <cstdio>
 #include <utility>
 
 #include "plugin/abi.hpp"
@@ -9,49 +10,86 @@
 
 namespace altgrad {
 
+namespace {
+
+// C++ written straight on the C header can let an exception out, against its rules.
+template <class Call, class Report>
+ag_status enter(const Trainer& trainer, const Call& into_plugin, const Report& report) {
+    const Running running(trainer.library.path);
+    try {
+        return into_plugin();
+    } catch (const std::exception& error) {
+        report(error.what());
+    } catch (...) {
+        report("it threw something that is not a std::exception");
+    }
+    return AG_ERROR;
+}
+
+}  // namespace
+
 void check_trainable(const Trainer& trainer, const OptionValues& options,
                      const Architecture& architecture, const Problem& problem) {
     if (trainer.calls.check == nullptr) {
         return;
     }
     const NetworkDescription network(architecture, problem);
-    const Running running(trainer.library.path);
     std::array<char, 1024> reason{};
-    if (trainer.calls.check(network.get(), to_abi(trainer, options).data(), reason.data(),
-                            reason.size() - 1) != AG_OK) {
-        throw InputError("trainer \"{}\" can't train this model: {}", trainer.id, reason.data());
+    const std::size_t capacity = reason.size() - 1;  // so that it ends even if filled
+    const ag_status status = enter(
+        trainer,
+        [&] {
+            return trainer.calls.check(network.get(), to_abi(trainer, options).data(),
+                                       reason.data(), capacity);
+        },
+        [&](const char* text) { std::snprintf(reason.data(), capacity, "%s", text); });
+    if (status != AG_OK) {
+        throw InputError("trainer \"{}\" can't train this model: {}", trainer.id,
+                         reason.front() != '\0' ? reason.data() : "it gave no reason");
     }
 }
 
 template <class Call>
 void Instance::call(const Call& into_plugin) {
-    const Running running(trainer_.library.path);
-    const ag_status status = into_plugin();
-    const std::optional<std::string> reason = services_->end_call();
-    if (status == AG_CANCELLED && services_->was_cancelled()) {
+    const ag_status status =
+        enter(trainer_, into_plugin, [&](const char* text) { services_->set_error(text); });
+    // Both count even if the plugin returned AG_OK: its work may be half done.
+    const auto [reason, was_cancelled] = services_->end_call();
+    if (was_cancelled) {
         throw Interrupted("interrupted");
     }
-    // A failed service counts even if the plugin went on: its result would be wrong.
     if (status != AG_OK || reason) {
-        throw RunError("trainer \"{}\" ({}) failed: {}", trainer_.id,
-                       trainer_.library.path.string(),
-                       reason.value_or(fmt::format("it returned status {} and no reason", status)));
+        throw PluginError(
+            trainer_, reason.value_or(fmt::format("it returned status {} and no reason", status)));
     }
 }
 
 Instance::Instance(const Trainer& trainer, const OptionValues& options, TrainingState& state,
                    Problem problem, Stream stream, Listener listener)
     : trainer_(trainer),
-      services_(
-          std::make_unique<Services>(state, std::move(problem), stream, std::move(listener))) {
-    call([&] {
-        return trainer.calls.create(services_->table(), services_->network(),
-                                    to_abi(trainer, options).data(), &self_);
-    });
+      services_(std::make_unique<Services>(trainer.id, state, std::move(problem), stream,
+                                           std::move(listener))) {
+    remember_for_crashes(trainer.library.path);
+    ag_status status = AG_ERROR;
+    try {
+        call([&] {
+            return status = trainer.calls.create(services_->table(), services_->network(),
+                                                 to_abi(trainer, options).data(), &self_);
+        });
+    } catch (...) {
+        if (status == AG_OK) {
+            destroy();
+        }
+        throw;
+    }
     services_->mark_created();
 }
 
 Instance::~Instance() {
+    destroy();
+}
+
+void Instance::destroy() {
     const Running running(trainer_.library.path);
     trainer_.calls.destroy(self_);
 }

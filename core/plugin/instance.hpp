@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "compute/random.hpp"
 #include "model/schema.hpp"
 #include "model/state.hpp"
@@ -45,9 +46,19 @@ struct Problem {
 void check_trainable(const Trainer& trainer, const OptionValues& options,
                      const Architecture& architecture, const Problem& problem);
 
+// Its message names the trainer and its library.
+struct PluginError : RunError {
+    PluginError(const Trainer& trainer, std::string why)
+        : RunError("trainer \"{}\" ({}) failed: {}", trainer.id, trainer.library.path.string(),
+                   why),
+          reason(std::move(why)) {}
+
+    std::string reason;
+};
+
 class Services;
 
-// A plugin's failure is thrown as a RunError that names the trainer and its library.
+// A plugin's failure is thrown as a PluginError.
 class Instance {
 public:
     // `state` outlives this, and nothing else replaces its parts meanwhile.
@@ -77,6 +88,7 @@ public:
 private:
     template <class Call>
     void call(const Call& into_plugin);
+    void destroy();
 
     const Trainer& trainer_;
     std::unique_ptr<Services> services_;

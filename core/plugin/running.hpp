@@ -25,4 +25,13 @@ private:
     const char* before_;
 };
 
+// From now on a crash, or a plugin's call of exit(), ends with a line that names the library.
+void explain_crashes();
+
+// Names `library` after a crash between calls too: a stray write may do its harm much later.
+void remember_for_crashes(const std::filesystem::path& library);
+
+// Gives the calling thread room to write that line when its own stack has overflowed.
+void reserve_crash_stack();
+
 }  // namespace altgrad

@@ -3,10 +3,17 @@
 #include <cmath>
 #include <utility>
 
+#include "base/log.hpp"
+#include "base/memory.hpp"
+#include "base/text.hpp"
+#include "compute/parallel.hpp"
 #include "plugin/abi.hpp"
+#include "plugin/running.hpp"
 
 namespace altgrad {
 namespace {
+
+constexpr std::uint64_t bytes_worth_a_check = 64 << 20;  // asking the system takes time
 
 template <class T>
 T& required(T* pointer, const char* name) {
@@ -20,13 +27,19 @@ std::string_view required_name(const char* name) {
     if (name == nullptr || *name == '\0') {
         throw InputError("`name` is empty");
     }
+    const auto is_printable = [](char letter) { return letter >= ' ' && letter <= '~'; };
+    if (!std::ranges::all_of(std::string_view(name), is_printable)) {
+        throw InputError("the name {:?} must be printable ASCII", name);
+    }
     return name;
 }
 
 }  // namespace
 
-Services::Services(TrainingState& state, Problem problem, Stream stream, Listener listener)
-    : state_(state),
+Services::Services(std::string trainer, TrainingState& state, Problem problem, Stream stream,
+                   Listener listener)
+    : trainer_(std::move(trainer)),
+      state_(state),
       problem_(std::move(problem)),
       stream_(stream),
       listener_(std::move(listener)),
@@ -62,27 +75,41 @@ void Services::use_optimizer(const OptimizerSettings& optimizer) {
     described_optimizer_ = to_abi(optimizer);
 }
 
-std::optional<std::string> Services::end_call() {
+Services::Trouble Services::end_call() {
     for (ag_storage& held : held_) {
         held.take_in_writes();
         held.mapped = 0;
     }
-    return std::exchange(error_, std::nullopt);
+    return std::exchange(trouble_, {});
+}
+
+bool Services::admit(const char* service) {
+    if (is_in_loop_) {
+        called_in_loop_ = service;
+    }
+    return !is_in_loop_;
 }
 
 void Services::set_error(const char* message) {
-    error_ = message != nullptr ? message : "";
+    if (!trouble_.reason) {
+        trouble_.reason = message != nullptr && *message != '\0' ? message : "it gave no reason";
+    }
+}
+
+void Services::log(const char* message) const {
+    note(fmt::format("{}: {}", trainer_, printable_line(&required(message, "message"))));
 }
 
 void Services::metric(const char* name, double value) const {
+    const std::string_view checked = required_name(name);
     if (listener_.metric) {
-        listener_.metric(required_name(name), value);
+        listener_.metric(checked, value);
     }
 }
 
 void Services::progress(double fraction) {
     if (listener_.progress && !listener_.progress(fraction >= 0 ? std::min(fraction, 1.0) : 0)) {
-        was_cancelled_ = true;
+        trouble_.was_cancelled = true;
         throw Interrupted("interrupted");
     }
 }
@@ -90,16 +117,18 @@ void Services::progress(double fraction) {
 void Services::state(const char* name, ag_dtype dtype, std::uint64_t rows, std::uint64_t cols,
                      const ag_tensor** out, std::int32_t* is_new) {
     const std::string key(required_name(name));
-    const auto is_printable = [](char letter) { return letter >= ' ' && letter <= '~'; };
-    if (!std::ranges::all_of(key, is_printable)) {
-        throw InputError("the name {:?} must be printable ASCII", key);
-    }
     constexpr std::uint64_t most_elements = std::uint64_t{1} << 40;
     if (dtype > AG_I64 || rows == 0 || cols == 0 || rows > most_elements / cols) {
         throw InputError("\"{}\" can't be {} x {} of type {}", key, rows, cols, dtype);
     }
+    const bool is_known = state_.trainer.contains(key);
+    const std::uint64_t bytes = rows * cols * (dtype == AG_F32 ? 4 : 8);
+    if (!is_known && bytes >= bytes_worth_a_check) {
+        require_memory(static_cast<double>(bytes), fmt::format("\"{}\" ({} x {})", key, rows, cols),
+                       "use a smaller model");
+    }
     if (is_new != nullptr) {
-        *is_new = state_.trainer.contains(key) ? 0 : 1;
+        *is_new = is_known ? 0 : 1;
     }
     Matrix& values = find_or_add(state_.trainer, key, rows, cols, static_cast<Dtype>(dtype));
     const auto known = std::ranges::find_if(
@@ -110,6 +139,9 @@ void Services::state(const char* name, ag_dtype dtype, std::uint64_t rows, std::
 
 void Services::map(const ag_tensor* tensor, std::uint32_t access, void** data) {
     ag_storage& held = Argument(tensor, "tensor").storage();
+    if (access == 0 || access > (AG_READ | AG_WRITE)) {
+        throw InputError("`access` is {}, and must be AG_READ or AG_WRITE", access);
+    }
     required(data, "data") = const_cast<std::byte*>(held.parameter.values().bytes().data());
     held.mapped |= access | AG_READ;
 }
@@ -119,9 +151,10 @@ void Services::random(const char* name, std::uint64_t draw, std::uint32_t distri
     const Stream stream =
         stream_.keyed(required_name(name)).keyed(is_created_ ? state_.step + 1 : 0).keyed(draw);
     const Argument result(out, "out");
-    if (distribution == AG_UNIFORM && a <= b) {
+    const bool is_finite = std::isfinite(b - a);
+    if (distribution == AG_UNIFORM && is_finite && a <= b) {
         stream.uniform(result.edit(), a, b);
-    } else if (distribution == AG_NORMAL) {
+    } else if (distribution == AG_NORMAL && is_finite && b >= 0) {
         stream.normal(result.edit(), a, b);
     } else {
         throw InputError("there is no distribution {} with a = {} and b = {}", distribution, a, b);
@@ -224,6 +257,23 @@ void Services::read(std::uint32_t layer, std::uint64_t first, std::uint64_t coun
     required(out, "out") = chunk_.describe(batch, state_.step, nullptr);
 }
 
+void Services::parallel_for(std::uint64_t count, std::uint64_t grain,
+                            void (*body)(void*, std::uint64_t, std::uint64_t), void* user) {
+    required(body, "body");
+    if (count == 0) {
+        return;
+    }
+    is_in_loop_ = true;
+    altgrad::parallel_for(count, grain, [&](std::size_t begin, std::size_t end) noexcept {
+        reserve_crash_stack();
+        body(user, begin, end);
+    });
+    is_in_loop_ = false;
+    if (const char* service = called_in_loop_.exchange(nullptr)) {
+        throw InputError("its body called `{}`: call services before or after the loop", service);
+    }
+}
+
 void Services::require_layer(std::size_t layer) const {
     if (layer >= rates_.size()) {
         throw InputError("there is no layer {}: they are numbered 0 to {}", layer,
@@ -233,7 +283,7 @@ void Services::require_layer(std::size_t layer) const {
 
 const OptimizerSettings& Services::stage_optimizer() const {
     if (!optimizer_) {
-        throw InputError("the stage's optimizer is only there during a step");
+        throw InputError("the stage's optimizer is there only during a step, and not for solvers");
     }
     return *optimizer_;
 }

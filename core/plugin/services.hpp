@@ -3,6 +3,7 @@
 
 #include <altgrad/plugin.h>
 
+#include <atomic>
 #include <deque>
 #include <optional>
 #include <string>
@@ -16,7 +17,9 @@ namespace altgrad {
 
 class Services {
 public:
-    Services(TrainingState& state, Problem problem, Stream stream, Listener listener);
+    Services(std::string trainer, TrainingState& state, Problem problem, Stream stream,
+             Listener listener);
+    Services(const Services&) = delete;
 
     // For the host.
     const ag_host* table() const { return &table_; }
@@ -24,15 +27,23 @@ public:
     const ag_batch* describe(const Batch& batch);
     void use_optimizer(const OptimizerSettings& optimizer);
     void mark_created() { is_created_ = true; }
-    bool was_cancelled() const { return was_cancelled_; }
     bool is_frozen(std::size_t layer) const { return rates_[layer] == 0; }
     void learn_layer(std::size_t layer, ConstView error, ConstView input);
 
-    // Ends the mappings of the call that has just returned, and gives the last failure's reason.
-    std::optional<std::string> end_call();
+    struct Trouble {
+        std::optional<std::string> reason;  // the first failure's, which caused any others
+        bool was_cancelled = false;
+    };
+
+    // Ends the mappings of the call that has just returned, and says what went wrong in it.
+    Trouble end_call();
+
+    // False inside parallel_for, which then fails. Safe on any thread.
+    bool admit(const char* service);
 
     // For the plugin, through the table. They throw where the table's return a status.
     void set_error(const char* message);
+    void log(const char* message) const;
     void metric(const char* name, double value) const;
     void progress(double fraction);
     void state(const char* name, ag_dtype dtype, std::uint64_t rows, std::uint64_t cols,
@@ -47,6 +58,8 @@ public:
     void learn(std::uint32_t layer, const ag_tensor* error, const ag_tensor* input);
     void set_rate(std::uint32_t layer, double multiplier);
     void read(std::uint32_t layer, std::uint64_t first, std::uint64_t count, const ag_batch** out);
+    void parallel_for(std::uint64_t count, std::uint64_t grain,
+                      void (*body)(void*, std::uint64_t, std::uint64_t), void* user);
 
 private:
     ag_storage& hold(std::string name, Matrix& values, std::optional<std::size_t> layer);
@@ -55,6 +68,7 @@ private:
     void descend_held(ag_storage& target, OptimizerSettings optimizer, ConstView left,
                       ConstView right);
 
+    std::string trainer_;
     TrainingState& state_;
     Problem problem_;
     Stream stream_;
@@ -68,9 +82,10 @@ private:
     std::optional<OptimizerSettings> optimizer_;
     ag_optimizer described_optimizer_{};
     Buffer scratch_;
-    std::optional<std::string> error_;
+    Trouble trouble_;
     bool is_created_ = false;
-    bool was_cancelled_ = false;
+    bool is_in_loop_ = false;
+    std::atomic<const char*> called_in_loop_ = nullptr;
 };
 
 // The table whose entries call `services`.

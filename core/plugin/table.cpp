@@ -1,8 +1,6 @@
 // The ag_host table: the services that need no instance, and the turning of exceptions to a status.
 #include <new>
 
-#include "base/log.hpp"
-#include "compute/parallel.hpp"
 #include "plugin/abi.hpp"
 #include "plugin/services.hpp"
 
@@ -11,6 +9,9 @@ namespace {
 
 void multiply_service(const ag_tensor* out, const ag_tensor* a, const ag_tensor* b,
                       std::uint32_t flags, float alpha, float beta) {
+    if (flags > (AG_TRANSPOSE_A | AG_TRANSPOSE_B | AG_LOWER)) {
+        throw InputError("`flags` is {}, which holds an unknown flag", flags);
+    }
     const Argument result(out, "out");
     const Argument left(a, "a");
     const Argument right(b, "b");
@@ -22,6 +23,9 @@ void multiply_service(const ag_tensor* out, const ag_tensor* a, const ag_tensor*
                          product.a.rows(), product.a.cols(), product.b.rows(), product.b.cols());
     }
     result.require_shape(product.a.rows(), product.b.cols());
+    if (product.lower) {
+        result.require_shape(result.rows(), result.rows());
+    }
     result.require_apart_from(left);
     result.require_apart_from(right);
     if (result.is_wide()) {
@@ -75,18 +79,6 @@ void activate_service(const ag_tensor* out, const ag_tensor* in, ag_activation f
     }
 }
 
-void log_service(const char* message) {
-    note(message != nullptr ? message : "");
-}
-
-void parallel_for_service(std::uint64_t count, std::uint64_t grain,
-                          void (*body)(void*, std::uint64_t, std::uint64_t), void* user) {
-    if (count > 0) {
-        parallel_for(count, grain,
-                     [&](std::size_t begin, std::size_t end) { body(user, begin, end); });
-    }
-}
-
 // A string as a template argument.
 template <std::size_t size>
 struct Name {
@@ -98,6 +90,9 @@ struct Name {
 template <Name name, auto service, class Result = ag_status, class... Arguments>
 Result entry(const ag_host* host, Arguments... arguments) noexcept {
     Services& services = *static_cast<Services*>(host->context);
+    if (!services.admit(name.text)) {
+        return Result(AG_ERROR);
+    }
     try {
         if constexpr (std::is_member_function_pointer_v<decltype(service)>) {
             (services.*service)(arguments...);
@@ -122,7 +117,7 @@ ag_host make_table(Services& services) {
             .version_minor = AG_VERSION_MINOR,
             .context = &services,
             .set_error = entry<"set_error", &Services::set_error, void>,
-            .log = entry<"log", log_service, void>,
+            .log = entry<"log", &Services::log, void>,
             .metric = entry<"metric", &Services::metric, void>,
             .progress = entry<"progress", &Services::progress>,
             .state = entry<"state", &Services::state>,
@@ -136,7 +131,7 @@ ag_host make_table(Services& services) {
             .learn = entry<"learn", &Services::learn>,
             .set_rate = entry<"set_rate", &Services::set_rate>,
             .read = entry<"read", &Services::read>,
-            .parallel_for = entry<"parallel_for", parallel_for_service, void>};
+            .parallel_for = entry<"parallel_for", &Services::parallel_for, void>};
 }
 
 }  // namespace altgrad

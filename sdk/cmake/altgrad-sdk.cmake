@@ -1,34 +1,29 @@
-# The targets that plugins link, and altgrad_add_plugin(). Needs ALTGRAD_INCLUDE_DIR.
-include_guard(GLOBAL)
+# The targets that plugins link, and altgrad_add_plugin(). It is given ALTGRAD_INCLUDE_DIR,
+# ALTGRAD_ARMADILLO_DIR and ALTGRAD_LAPACK.
+if(TARGET altgrad::sdk)
+    return()
+endif()
 
 # The C header alone.
-add_library(altgrad_sdk INTERFACE)
-add_library(altgrad::sdk ALIAS altgrad_sdk)
-target_include_directories(altgrad_sdk INTERFACE "${ALTGRAD_INCLUDE_DIR}")
+add_library(altgrad::sdk INTERFACE IMPORTED GLOBAL)
+target_include_directories(altgrad::sdk INTERFACE "${ALTGRAD_INCLUDE_DIR}")
+set_target_properties(altgrad::sdk PROPERTIES SYSTEM OFF)
 
-# Defines altgrad::armadillo: Armadillo's headers, straight on LAPACK.
-function(altgrad_find_armadillo)
-    if(TARGET altgrad_armadillo)
-        return()
-    endif()
-    find_path(ARMADILLO_INCLUDE_DIR armadillo REQUIRED)
-    find_package(LAPACK REQUIRED)
-    add_library(altgrad_armadillo INTERFACE)
-    add_library(altgrad::armadillo ALIAS altgrad_armadillo)
-    target_include_directories(altgrad_armadillo SYSTEM INTERFACE "${ARMADILLO_INCLUDE_DIR}")
-    target_link_libraries(altgrad_armadillo INTERFACE ${LAPACK_LIBRARIES})
-    target_compile_features(altgrad_armadillo INTERFACE cxx_std_20)
-    # Armadillo's own threads would start at 320 elements, and compete with the host's.
-    target_compile_definitions(altgrad_armadillo INTERFACE
-        ARMA_DONT_USE_WRAPPER ARMA_DONT_USE_OPENMP ARMA_DONT_USE_ARPACK ARMA_DONT_USE_SUPERLU)
-endfunction()
+# Armadillo's headers, straight on the host's LAPACK. Its own threads would start at 320 elements,
+# and compete with the host's.
+set(ALTGRAD_ARMADILLO_DEFINITIONS
+    ARMA_DONT_USE_WRAPPER ARMA_DONT_USE_OPENMP ARMA_DONT_USE_ARPACK ARMA_DONT_USE_SUPERLU)
+add_library(altgrad::armadillo INTERFACE IMPORTED GLOBAL)
+target_include_directories(altgrad::armadillo INTERFACE "${ALTGRAD_ARMADILLO_DIR}")
+target_link_libraries(altgrad::armadillo INTERFACE ${ALTGRAD_LAPACK})
+target_compile_features(altgrad::armadillo INTERFACE cxx_std_20)
+target_compile_definitions(altgrad::armadillo INTERFACE ${ALTGRAD_ARMADILLO_DEFINITIONS})
 
 # altgrad_add_plugin(NAME SOURCE...) builds NAME.so, which exports the entry point alone.
 function(altgrad_add_plugin name)
     add_library(${name} MODULE ${ARGN})
-    target_link_libraries(${name} PRIVATE altgrad::sdk)
+    target_link_libraries(${name} PRIVATE altgrad::sdk m)
     if(ARGN MATCHES "\\.(cpp|cc|cxx)(;|$)")
-        altgrad_find_armadillo()
         target_link_libraries(${name} PRIVATE altgrad::armadillo)
     endif()
     target_compile_definitions(${name} PRIVATE AG_PLUGIN_VERSION="${PROJECT_VERSION}")

@@ -26,10 +26,14 @@ extern "C" {
 #define AG_VERSION_MAJOR 1
 #define AG_VERSION_MINOR 0
 
+#ifndef AG_PLUGIN_VERSION
+#define AG_PLUGIN_VERSION "" /* altgrad_add_plugin() sets it to the CMake project's */
+#endif
+
 #define AG_EXPORT __attribute__((visibility("default")))
 
 /* After a service returns anything but AG_OK, return that status to the host,
- * which already holds the reason. */
+ * which already holds the reason and ends the stage whatever you return. */
 typedef uint32_t ag_status;
 enum { AG_OK = 0, AG_ERROR = 1, AG_CANCELLED = 2 };
 
@@ -137,7 +141,7 @@ enum { AG_READ = 1, AG_WRITE = 2 }; /* ag_host.map: AG_WRITE can read too */
 enum { /* ag_host.multiply */
        AG_TRANSPOSE_A = 1,
        AG_TRANSPOSE_B = 2,
-       AG_LOWER = 4 /* only out's lower triangle is wanted; the rest becomes unspecified */
+       AG_LOWER = 4 /* only a square out's lower triangle is wanted; the rest becomes unspecified */
 };
 
 enum {                    /* ag_host.activate */
@@ -155,7 +159,8 @@ typedef struct ag_host ag_host;
 
 /* What the host does for one instance; valid until its `destroy` returns. Tensors
  * are f32 unless said otherwise, shapes are checked, and an output must not overlap
- * an input unless said otherwise. Strings are UTF-8, and copied. */
+ * an input unless said otherwise. Strings are UTF-8, names printable
+ * ASCII, and both are copied. */
 struct ag_host {
     uint32_t struct_size;
     uint32_t version_minor; /* the host's AG_VERSION_MINOR */
@@ -164,7 +169,7 @@ struct ag_host {
     /* Gives the reason for the AG_ERROR that you are about to return. */
     void (*set_error)(const ag_host* host, const char* message);
 
-    /* Shows the user one line. */
+    /* Shows the user one line, after the trainer's id. */
     void (*log)(const ag_host* host, const char* message);
 
     /* Adds a figure to this epoch's or pass's line of metrics.jsonl; the last one counts. */
@@ -220,7 +225,7 @@ struct ag_host {
                        const ag_tensor* input);
 
     /* Multiplies a layer's learning rate. 0 freezes it: no gradient and no decay.
-     * Rates are not saved: set them in `create`. */
+     * Rates are not saved: `create` must set them again when a stage resumes. */
     ag_status (*set_rate)(const ag_host* host, uint32_t layer, double multiplier);
 
     /* Points *out at up to `count` training samples from number `first`, run forward as

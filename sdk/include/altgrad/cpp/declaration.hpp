@@ -11,6 +11,7 @@
 #include <initializer_list>
 #include <limits>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -70,8 +71,9 @@ public:
             setters_.emplace_back([member](Options& to, ag_value from) { to.*member = from.text; });
         } else {
             describe_number(declared, defaults_.*member);
-            setters_.emplace_back(
-                [member](Options& to, ag_value from) { to.*member = static_cast<T>(from.number); });
+            setters_.emplace_back([member, name](Options& to, ag_value from) {
+                to.*member = narrow<T>(from.number, name);
+            });
         }
         pointers_.push_back(&option);
         return declared;
@@ -93,6 +95,16 @@ public:
     }
 
 private:
+    // The host checks the declared range; the member's type may have a smaller one.
+    template <class T>
+    static T narrow(double number, const char* name) {
+        if (number < static_cast<double>(std::numeric_limits<T>::lowest()) ||
+            number > static_cast<double>(std::numeric_limits<T>::max())) {
+            throw std::out_of_range(std::string("option \"") + name + "\" is too far from 0");
+        }
+        return static_cast<T>(number);
+    }
+
     template <class T>
     static void describe_number(Option& declared, T value) {
         ag_option& option = declared.option_;

@@ -26,11 +26,8 @@
 #include <altgrad/cpp/network.hpp>
 #include <array>
 #include <cstdio>
+#include <cstring>
 #include <string_view>
-
-#ifndef AG_PLUGIN_VERSION
-#define AG_PLUGIN_VERSION ""  // altgrad_add_plugin() sets it to the CMake project's
-#endif
 
 namespace ag {
 namespace detail {
@@ -43,7 +40,11 @@ ag_status guarded(const Action& action, const Report& report) noexcept {
     } catch (const HostError& error) {
         return error.status;
     } catch (const std::exception& error) {
-        report(error.what());
+        // Armadillo's words for it don't say what is wrong.
+        const bool is_misfit = std::strstr(error.what(), "size is fixed") != nullptr;
+        report(is_misfit ? "it assigned another shape to one of the host's matrices (samples are "
+                           "columns, and weights are width x inputs)"
+                         : error.what());
     } catch (...) {
         report("it threw something that is not a std::exception");
     }
@@ -126,8 +127,9 @@ private:
         return guarded(
             [&] {
                 const Network shapes(nullptr, *network);
+                [[maybe_unused]] const Options options = declaration().parse(values);
                 if constexpr (requires { &Rule::check; }) {
-                    Rule::check(shapes, declaration().parse(values));
+                    Rule::check(shapes, options);
                 }
             },
             [&](const char* text) { std::snprintf(reason, capacity, "%s", text); });

@@ -98,7 +98,7 @@ public:
     }
 
     void multiply(const Tensor& out, const Operand& a, const Operand& b, Scaling how = {}) const {
-        multiply(*out.handle(), a, b, how);
+        multiply(Operand(out).tensor, a, b, how);
     }
 
     // out = f(weights input + bias); `bias` may be empty.
@@ -122,7 +122,7 @@ public:
 
     // out = f(z)
     void activate(arma::fmat& out, const arma::fmat& z, ag_activation f) const {
-        out.set_size(z.n_rows, z.n_cols);
+        detail::fit(out, z.n_rows, z.n_cols);
         activate(out, z, f, AG_APPLY);
     }
 
@@ -133,13 +133,13 @@ public:
 
     // out = the Z for which f(Z) = output
     void invert(arma::fmat& out, const arma::fmat& output, ag_activation f) const {
-        out.set_size(output.n_rows, output.n_cols);
+        detail::fit(out, output.n_rows, output.n_cols);
         activate(out, output, f, AG_INVERSE);
     }
 
     // Returns the batch's loss at the last layer's Z, and writes its gradient E.
     double loss(arma::fmat& error, const arma::fmat& scores, const Batch& batch) const {
-        error.set_size(scores.n_rows, scores.n_cols);
+        detail::fit(error, scores.n_rows, scores.n_cols);
         const ag_tensor gradient = detail::describe(error);
         const ag_tensor z = detail::describe(scores);
         const ag_tensor targets = detail::describe(batch.targets());
@@ -221,7 +221,7 @@ public:
     template <class Expression>
     void assign(arma::fmat& out, const Expression& expression) const {
         const arma::Proxy<Expression> elements(expression);
-        out.set_size(elements.get_n_rows(), elements.get_n_cols());
+        detail::fit(out, elements.get_n_rows(), elements.get_n_cols());
         for_each_element(out, [&](std::uint64_t i) { out[i] = elements[i]; });
     }
 
@@ -247,7 +247,7 @@ private:
         if (!out.is_empty() && (out.memptr() == a.tensor.data || out.memptr() == b.tensor.data)) {
             throw std::invalid_argument("a product's output must not be one of its inputs");
         }
-        out.set_size(rows, cols);
+        detail::fit(out, rows, cols);
     }
 
     void multiply(const ag_tensor& out, const Operand& a, const Operand& b, Scaling how) const {

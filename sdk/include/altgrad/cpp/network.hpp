@@ -36,7 +36,13 @@ public:
 
     std::span<const Layer> layers() const { return layers_; }
     std::span<const Layer> hidden() const { return layers().first(layers_.size() - 1); }
-    const Layer& layer(std::size_t index) const { return layers_.at(index); }
+    const Layer& layer(std::size_t index) const {
+        if (index >= layers_.size()) {
+            throw std::out_of_range("there is no layer " + std::to_string(index) +
+                                    ": the last is " + std::to_string(last().index));
+        }
+        return layers_[index];
+    }
     const Layer& after(const Layer& earlier) const { return layer(earlier.index + 1); }
     const Layer& last() const { return layers_.back(); }
 

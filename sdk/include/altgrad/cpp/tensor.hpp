@@ -8,6 +8,7 @@
 #include <exception>
 #include <optional>
 #include <stdexcept>
+#include <string>
 #include <type_traits>
 
 namespace ag {
@@ -49,6 +50,20 @@ ag_tensor describe(const arma::Mat<T>& matrix) {
             nullptr};
 }
 
+inline constexpr arma::uhword fixed_size = 3;  // the mem_state of Armadillo's Mat::fixed
+
+// Resizes a matrix of the plugin's own; one of the host's must fit already.
+template <class T>
+void fit(arma::Mat<T>& out, std::uint64_t rows, std::uint64_t cols) {
+    if (out.mem_state == fixed_size && (out.n_rows != rows || out.n_cols != cols)) {
+        using std::to_string;
+        throw std::invalid_argument("the result is " + to_string(rows) + " x " + to_string(cols) +
+                                    ", and `out` is " + to_string(out.n_rows) + " x " +
+                                    to_string(out.n_cols) + " (samples are columns)");
+    }
+    out.set_size(rows, cols);
+}
+
 // An Armadillo matrix over the host's memory. It is only ever handed out by reference, so that
 // `arma::fmat mine = ...` makes a copy, as its author expects.
 template <class T>
@@ -62,8 +77,9 @@ public:
     arma::Mat<T>& over(void* data, std::uint64_t rows, std::uint64_t cols) {
         if (!matrix_ || matrix_->memptr() != data || matrix_->n_rows != rows ||
             matrix_->n_cols != cols) {
-            // Strict: assigning another shape throws, where it would silently detach the view.
             matrix_.emplace(static_cast<T*>(data), rows, cols, false, true);
+            // Assigning another shape must throw. A merely strict view would take a transpose.
+            arma::access::rw(matrix_->mem_state) = fixed_size;
         }
         return *matrix_;
     }
@@ -106,25 +122,32 @@ public:
     // True for state that this instance made, false for what a checkpoint or a model gave it.
     bool is_new() const { return is_new_; }
 
-    std::uint64_t rows() const { return tensor_->rows; }
-    std::uint64_t cols() const { return tensor_->cols; }
+    std::uint64_t rows() const { return present().rows; }
+    std::uint64_t cols() const { return present().cols; }
 
     const arma::Mat<T>& read() const { return map(AG_READ); }
     arma::Mat<T>& write() const { return map(AG_WRITE); }
 
-    operator Operand() const { return {*tensor_, false}; }
-    Operand t() const { return {*tensor_, true}; }
+    operator Operand() const { return {present(), false}; }
+    Operand t() const { return {present(), true}; }
 
     const ag_tensor* handle() const { return tensor_; }
 
 private:
+    const ag_tensor& present() const {
+        if (tensor_ == nullptr) {
+            throw std::logic_error("a tensor is empty, as a bias is in a model without biases");
+        }
+        return *tensor_;
+    }
+
     arma::Mat<T>& map(std::uint32_t access) const {
+        const ag_tensor& tensor = present();
         if (host_ == nullptr) {
-            throw std::logic_error(
-                "this tensor has no numbers: it is empty, or check() is running");
+            throw std::logic_error("in check() a tensor has a shape but no numbers");
         }
         void* data = nullptr;
-        detail::require(host_->map(host_, tensor_, access, &data));
+        detail::require(host_->map(host_, &tensor, access, &data));
         return view_.over(data, rows(), cols());
     }
 

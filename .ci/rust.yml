@@ -1,0 +1,5 @@
+name: altgrad-rust
+channels:
+  - conda-forge
+dependencies:
+  - rust=1
