@@ -161,7 +161,10 @@ std::vector<Setting> odd_shapes(const Trainer& trainer, const Setting& usual) {
         another().task = task;
         settings.back().model.output = output;
     }
-    settings.emplace_back(Setting(settings.back())).outputs = 1;  // in regression
+    Setting& one_target = another();
+    one_target.task = Task::regression;
+    one_target.model.output = Output::linear;
+    one_target.outputs = 1;
     if (trainer.level == Level::signal) {
         another().dropout = 0.25;
     }

@@ -166,7 +166,7 @@ TEST_CASE_METHOD(Desk, "a mapped tensor and its handle agree after any sequence 
     View mapped;
     bool can_write = false;
     services.use_optimizer(optimizer_from_abi(&plain));
-    std::mt19937 bits(7);
+    std::mt19937 bits(7);  // NOLINT(bugprone-random-generator-seed): the same turns each time
     for (int turn = 0; turn < 600; ++turn) {
         const unsigned use = bits() % 9;
         CAPTURE(turn, use);
