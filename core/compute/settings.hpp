@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -28,9 +27,6 @@ Precision precision_in_use();
 
 // The cores that the affinity mask and the container's CPU quota leave this process.
 std::size_t available_cores();
-
-// That quota, in cores; infinite without one. `root` holds proc/ and sys/.
-double cpu_quota(const std::filesystem::path& root = "/");
 
 std::string cpu_name();
 
