@@ -95,19 +95,22 @@ def whole(tmp_path_factory):
 def test_sigkill_at_fifty_random_moments(altgrad, whole):
     draw = random.Random(1)
     steps = []
+    window = whole.result()["seconds"] / 2
     while len(steps) < 50:
         saved = saved_lines(altgrad)
         with altgrad.start(*altgrad.run_words(TWO_STAGES)) as process:
             process.stderr.readline()  # it has read its data, and is about to open its folder
-            time.sleep(draw.uniform(0, whole.result()["seconds"] / 2))
+            time.sleep(draw.uniform(0, window))
             process.kill()
         if (altgrad.folder / "out/result.json").exists():
             assert finish(altgrad) == outcome(whole)
             shutil.rmtree(altgrad.folder / "out")
+            window /= 2
         else:
             assert process.returncode == -signal.SIGKILL
             assert saved_lines(altgrad).startswith(saved)
             steps.append(saved_progress(altgrad).get("step"))
+            window *= 1.2  # so that the kills reach the whole run, however busy the machine is
     assert finish(altgrad) == outcome(whole)
     assert len(set(steps)) > 2  # the kills did not all fall in one place
 
