@@ -44,6 +44,7 @@ void set_thread_count(std::size_t threads) {
     threads_in_use = threads;
     omp_set_dynamic(0);
     omp_set_num_threads(static_cast<int>(threads));
+    flush_denormals();  // outside too: LLVM's runtime undoes what this thread sets in a region
 #pragma omp parallel
     flush_denormals();
 }
