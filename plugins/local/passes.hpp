@@ -14,5 +14,6 @@ inline void output_residual(const ag::Host& host, const ag::Network& net, const 
 // A layer's input, where each hidden layer's output is the member `output` of its entry.
 template <class Layers>
 const arma::fmat& input_of(const ag::Layer& layer, const arma::fmat& inputs, const Layers& layers) {
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the inputs last the whole step
     return layer.index == 0 ? inputs : layers[layer.index - 1].output;
 }

@@ -48,7 +48,7 @@ mat Plain::f(const mat& z) const {
 }
 
 mat Plain::slope(const mat& z) const {
-    const mat positive = arma::conv_to<mat>::from(z > 0);
+    mat positive = arma::conv_to<mat>::from(z > 0);
     switch (architecture.activation) {
         case Activation::tanh:
             return 1 / arma::square(arma::cosh(z));

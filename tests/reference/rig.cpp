@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "base/log.hpp"
 
 namespace altgrad::reference {
 namespace {
@@ -38,6 +39,7 @@ ag_status tapped_random(const ag_host* host, const char* name, std::uint64_t dra
 }  // namespace
 
 const Catalog& catalog() {
+    static const NotesOnce advice;
     static const Catalog loaded = load_catalog({ALTGRAD_PLUGIN_DIR});
     return loaded;
 }

@@ -15,10 +15,9 @@ namespace {
 
 // At dropout = 0.25.
 void pepita(Plain& plain, const PlainBatch& batch) {
-    std::vector<mat> masks;
+    std::vector<mat> masks(plain.last());
     for (std::size_t l = 0; l < plain.last(); ++l) {
-        masks.emplace_back(arma::conv_to<mat>::from(batch.draws.at("dropout").at(l) >= 0.25) /
-                           0.75);
+        masks[l] = arma::conv_to<mat>::from(batch.draws.at("dropout").at(l) >= 0.25) / 0.75;
     }
     const Pass first = plain.forward(batch.x, masks);
     const mat e = plain.residual(first.z.back(), batch.y);
