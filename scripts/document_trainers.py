@@ -20,7 +20,8 @@ def table_of(trainer: dict[str, Any]) -> str:
     lines = ["| option | default | takes | meaning |", "| --- | --- | --- | --- |"]
     for option in trainer["options"]:
         default = json.dumps(option["default"])
-        lines.append(f"| `{option['name']}` | `{default}` | {option['takes']} | {option['help']} |")
+        meaning = option["help"].replace("|", r"\|")
+        lines.append(f"| `{option['name']}` | `{default}` | {option['takes']} | {meaning} |")
     return "\n".join(lines) + "\n"
 
 

@@ -19,7 +19,8 @@ void ColumnReader::fix_words(std::span<const std::string> words) {
     uses_.resize(words.size());
     word_limit_ = words.size();
     for (std::size_t number = 0; number < words.size(); ++number) {
-        numbers_.emplace(words[number], number);
+        numbers_[words[number]] = number;
+        numbers_.emplace(plain_spelling(words[number]), number);
     }
 }
 
@@ -53,7 +54,8 @@ double ColumnReader::read_word(std::string_view word) {
         found = numbers_.find(text);
         if (found == numbers_.end()) {
             if (words_.size() == word_limit_) {
-                return static_cast<double>(word_limit_);
+                found = numbers_.find(plain_spelling(text));  // pandas turns 101 into 101.0
+                return static_cast<double>(found != numbers_.end() ? found->second : word_limit_);
             }
             found = numbers_.emplace(text, words_.size()).first;
             words_.push_back(std::move(text));

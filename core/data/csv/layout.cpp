@@ -63,6 +63,13 @@ public:
         }
     }
 
+    // Whether the columns are known by their numbers, as those of a model trained without a header.
+    bool expects_no_header() const {
+        return !expected_.empty() && std::ranges::all_of(expected_, [](const std::string& name) {
+            return name.starts_with("column ") && any_number(name.substr(7));
+        });
+    }
+
     // Names that are numbers could be data, so they count only if all are there.
     std::size_t expected_in(const HeadRow& row) const {
         std::set<std::string> found;
@@ -140,7 +147,8 @@ Top find_top(const Head& head, const Judge& judge) {
         }
         const int oddness = judge.oddness(row);
         const bool has_number = std::ranges::any_of(row.cells, looks_like_number);
-        const bool is_data = oddness < 0 || (oddness == 0 && (has_number || top));
+        const bool is_data =
+            oddness < 0 || (oddness == 0 && (has_number || top || judge.expects_no_header()));
         const bool could_head =
             rank.first > best.first || !is_data ||
             (!top && (judge.names_a_label(row) || is_numbering(RowSpan(head.rows).subspan(index))));
@@ -155,20 +163,21 @@ Top find_top(const Head& head, const Judge& judge) {
     return top.value_or(Top());
 }
 
-// R's write.table gives its row names no cell in the header. They are words or the rows' numbers:
-// any other number is more likely the front of one that a decimal comma has split.
-bool has_row_names(RowSpan data, std::size_t width) {
+// R's write.table gives its row names no cell in the header. Between commas they are words or the
+// rows' numbers: any other number is more likely the front of one that a decimal comma has split.
+bool has_row_names(RowSpan data, std::size_t width, char separator) {
     std::size_t number = 0;
     return !count_cells(data, width - 1).empty() && count_cells(data, 0).size() == data.size() &&
            std::ranges::all_of(data, [&](const HeadRow& row) {
                return row.cells.front() == std::to_string(++number) ||
-                      !any_number(row.cells.front());
+                      !any_number(row.cells.front()) ||
+                      (separator != ',' && !is_fraction(row.cells.front()));
            });
 }
 
 void name_columns(Layout& layout, std::vector<std::string> names, RowSpan data,
                   const std::string& file) {
-    if (names.size() + 1 == layout.widest && has_row_names(data, layout.widest)) {
+    if (names.size() + 1 == layout.widest && has_row_names(data, layout.widest, layout.separator)) {
         names.insert(names.begin(), "");
     }
     while (names.size() > 1 && names.back().empty() &&
@@ -206,6 +215,18 @@ char decimal_mark_of(RowSpan data, const std::vector<bool>& is_text) {
     return votes[','] > votes['.'] ? ',' : '.';
 }
 
+// As in 39,677 above 950: numbers with three decimals would all have them.
+bool has_grouped_digits(RowSpan data, std::size_t column) {
+    std::size_t grouped = 0;
+    std::size_t bare = 0;
+    for (const auto& [cell, count] : count_cells(data, column)) {
+        if (any_number(cell)) {
+            (is_fraction(cell) ? grouped : bare) += count;
+        }
+    }
+    return grouped >= 3 && bare > 0;
+}
+
 }  // namespace
 
 std::string column_name(std::size_t index) {
@@ -225,6 +246,12 @@ Layout find_layout(ByteStream& stream, std::span<const std::string> expected) {
     name_columns(layout, top.is_header ? first.cells : std::vector<std::string>(head.width), data,
                  stream.name());
     layout.decimal_mark = decimal_mark_of(data, layout.is_text);
+    for (std::size_t column = 0; column < layout.names.size(); ++column) {
+        if (layout.decimal_mark == 0 && layout.separator != ',' &&
+            has_grouped_digits(data, column)) {
+            layout.may_group_digits = true;
+        }
+    }
     return layout;
 }
 

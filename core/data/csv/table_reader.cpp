@@ -25,7 +25,9 @@ bool TableReader::next() {
             continue;
         }
         if (rows_.is_blank()) {
-            empty_rows_ += cells.size() > 1 ? 1 : 0;
+            if ((cells.size() > 1 || layout_.names.size() == 1) && empty_rows_++ == 0) {
+                first_empty_line_ = line();
+            }
             continue;
         }
         const std::size_t width = layout_.names.size();
@@ -35,6 +37,10 @@ bool TableReader::next() {
                 "{}:{}: the row that starts with {} has {} cells, but the table has {} "
                 "columns, separated by {:?}",
                 name_, line(), quoted_cell(cells.front()), cells.size(), width, layout_.separator);
+        }
+        if (layout_.header_line > 0 && width > 1 &&
+            std::ranges::equal(cells.first(width), layout_.names)) {
+            throw InputError("{}:{}: this row repeats the header; remove it", name_, line());
         }
         return true;
     }
@@ -49,7 +55,8 @@ void TableReader::settle_decimal_mark(std::size_t column) {
     if (at == std::string_view::npos || !any_number(text)) {
         return;
     }
-    if (may_be_thousands(text) && (text[at] == ',') != (layout_.separator == ';')) {
+    if (may_be_thousands(text) &&
+        (layout_.may_group_digits || (text[at] == ',') != (layout_.separator == ';'))) {
         refuse(line(), column, text,
                "which may mean thousands or decimals; save the file with commas between cells, "
                "decimal points and no thousands separators");

@@ -20,7 +20,8 @@ public:
 
     std::string_view cell(std::size_t column) const { return rows_.cells()[column]; }
     std::size_t line() const { return rows_.line(); }
-    std::size_t empty_rows() const { return empty_rows_; }  // skipped so far, bar blank lines
+    std::size_t empty_rows() const { return empty_rows_; }  // skipped so far, that may be samples
+    std::size_t first_empty_line() const { return first_empty_line_; }
 
     // A cell's number, if it is one as this file writes them.
     std::optional<double> number(std::size_t column);
@@ -36,6 +37,7 @@ private:
     Layout layout_;
     Splitter rows_;
     std::size_t empty_rows_ = 0;
+    std::size_t first_empty_line_ = 0;
 };
 
 }  // namespace altgrad

@@ -28,6 +28,11 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
     return at == std::string::npos ? text : text.replace(at, from.size(), to);
 }
 
+bool is_of_test_set(const std::string& array) {
+    const std::string name = folded(array);
+    return name.ends_with("_test") || name.starts_with("test_");
+}
+
 // The one given, or that of train-images-idx3-ubyte and its like.
 std::optional<fs::path> label_file(const fs::path& inputs, const Request& request) {
     if (!request.label.empty()) {
@@ -68,13 +73,16 @@ ArrayFile::ArrayFile(Bytes file) : file_(std::move(file)) {
 std::optional<Array> ArrayFile::member(std::span<const std::string> given,
                                        std::span<const char* const> usual, Purpose purpose) const {
     const std::string part = purpose == Purpose::training ? "train" : "test";
+    const std::vector<std::string> stems =
+        given.empty() ? std::vector<std::string>(usual.begin(), usual.end())
+                      : std::vector{replaced(given.front(), "train", part)};
     std::vector<std::string> names;
-    if (!given.empty()) {
-        names = {replaced(given.front(), "train", part)};
-    } else {
-        for (const std::string name : usual) {
-            names.insert(names.end(), {fmt::format("{}_{}", name, part),
-                                       fmt::format("{}_{}", part, name), name});
+    for (const std::string& stem : stems) {
+        names.insert(names.end(),
+                     {fmt::format("{}_{}", stem, part), fmt::format("{}_{}", part, stem)});
+        // Beside a test set, an array with a bare name belongs to the training set.
+        if (purpose == Purpose::training || !has_test_set() || is_of_test_set(stem)) {
+            names.push_back(stem);
         }
     }
     for (const std::string& wanted : names) {
@@ -88,10 +96,7 @@ std::optional<Array> ArrayFile::member(std::span<const std::string> given,
 }
 
 bool ArrayFile::has_test_set() const {
-    return std::ranges::any_of(members_, [](const auto& member) {
-        const std::string name = folded(member.first);
-        return name.ends_with("_test") || name.starts_with("test_");
-    });
+    return std::ranges::any_of(std::views::keys(members_), is_of_test_set);
 }
 
 Arrays ArrayFile::arrays(const Request& request) const {
@@ -112,7 +117,7 @@ Arrays ArrayFile::arrays(const Request& request) const {
         const std::vector<std::string> names(keys.begin(), keys.end());
         throw InputError(
             "{} has the arrays {}.\nCall the inputs X and the labels y, or name one "
-            "each in data.features and data.label.",
+            "each in data.features and data.label. A test set needs both, as X_test and y_test.",
             file_.name, listed(names));
     }
     return {*inputs, labels};

@@ -163,6 +163,11 @@ NameList names_by_place(const Layout& layout, const Request& request, const std:
         if (!is_nameless(model)) {
             note(fmt::format("{} has no header, so its columns are taken as {}", file,
                              listed(names)));
+        } else if (layout.header_line > 0) {
+            note(
+                fmt::format("warning: {}: line {} is skipped as a header; the model was trained "
+                            "without one, so columns are taken in order",
+                            file, layout.header_line));
         }
         return names;
     }

@@ -1,6 +1,7 @@
 #include "data/own/table.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 #include "base/error.hpp"
@@ -17,8 +18,18 @@ using Kind = ColumnReader::Kind;
 
 bool is_named_id(std::string_view name) {
     const std::string spaced = " " + folded(name);
-    return std::ranges::any_of(std::array{" id", "_id", "-id", ".id"},
-                               [&](const char* ending) { return spaced.ends_with(ending); });
+    const auto ends_with = [&](const char* ending) { return spaced.ends_with(ending); };
+    const bool is_camel_case = name.size() > 2 && (name.ends_with("Id") || name.ends_with("ID")) &&
+                               std::islower(static_cast<unsigned char>(name[name.size() - 3])) != 0;
+    return is_camel_case || spaced.starts_with(" id_") || spaced.starts_with(" unnamed: ") ||
+           std::ranges::any_of(std::array{" id", "_id", "-id", ".id", " level_0"}, ends_with) ||
+           spaced == " index";
+}
+
+bool is_total(std::string_view cell) {
+    constexpr std::array<std::string_view, 7> words{"Total",       "total", "TOTAL", "Totals",
+                                                    "Grand Total", "Sum",   "SUM"};
+    return std::ranges::find(words, cell) != words.end();
 }
 
 // Whole numbers that never repeat, and that leave few gaps or are called an id.
@@ -156,12 +167,20 @@ Decoded Table::read_all() {
     Decoded data = start();
     std::vector<LabelColumn> labels(labels_.size());
     std::size_t unlabelled = 0;
+    std::size_t totals = 0;
+    std::size_t closing_total = 0;  // the line of the last sample, if it starts with such a word
     while (rows_.next()) {
         if (read_labels(labels)) {
+            closing_total = is_total(rows_.cell(0)) ? rows_.line() : 0;
+            totals += closing_total > 0 ? 1 : 0;
             read_inputs(data.storage->cells);
         } else {
             ++unlabelled;
         }
+    }
+    if (closing_total > 0 && totals == 1) {
+        throw InputError("{}:{}: the last row looks like a total, not a sample; remove it",
+                         data.name, closing_total);
     }
     note_unlabelled(data.name, unlabelled);
     std::ranges::for_each(inputs_, &ColumnReader::check_kind);
@@ -186,8 +205,9 @@ Decoded Table::read_some(std::size_t most) {
     }
     finish(data);
     if (data.records.count() == 0 && rows_.empty_rows() > 0) {
-        note(fmt::format("warning: {}: skipped {} with nothing but separators", data.name,
-                         counted(rows_.empty_rows(), "row")));
+        note(fmt::format(
+            "warning: {}: no answer for {} with nothing but separators, the first on line {}",
+            data.name, counted(rows_.empty_rows(), "row"), rows_.first_empty_line()));
     }
     return data;
 }
