@@ -46,7 +46,7 @@ def measure(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
         "whole-run": lambda: whole_runs.against_pytorch(folder, data, min(rounds, 3)),
         "sharing": lambda: whole_runs.sharing_cores(folder, data),
         "bf16-accuracy": lambda: whole_runs.accuracy_in_bf16(folder, data),
-        "rotation": lambda: rotation.against_literal(folder, data, min(rounds, 3)),
+        "rotation": lambda: rotation.against_literal(folder, data, (rounds + 1) // 2),
         "wide-rotation": lambda: rotation.against_peak(folder, data, field.peak("f32")),
     }
     if "bf16" not in field.precisions:

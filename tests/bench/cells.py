@@ -1,5 +1,6 @@
 """What is timed: networks, batches, optimizers and rules, and the data they all train on."""
 
+import math
 import random
 from dataclasses import dataclass
 from itertools import pairwise
@@ -67,7 +68,7 @@ def random_cells(seed: int) -> list[Cell]:
     draw = random.Random(seed)
 
     def odd(least: int, most: int) -> int:
-        return round(least * (most / least) ** draw.random()) | 1
+        return round(least * math.pow(most / least, draw.random())) | 1
 
     return [
         Cell(

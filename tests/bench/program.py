@@ -45,8 +45,9 @@ def write_arrays(folder: Path, cell: Cell) -> str:
     """Saves a cell's data, and returns the [data] table that reads it."""
     images, labels = cell.data()
     folder.mkdir(exist_ok=True)
-    for name, array in {"x": images, "y": labels, "tx": images[:8], "ty": labels[:8]}.items():
-        np.save(folder / f"{name}.npy", array)
+    for prefix, rows in (("", cell.rows), ("t", 8)):
+        np.save(folder / f"{prefix}x.npy", images[:rows])
+        np.save(folder / f"{prefix}y.npy", labels[:rows])
     return """[data]
         train = "x.npy"
         test = "tx.npy"

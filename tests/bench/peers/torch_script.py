@@ -17,9 +17,9 @@ def load(part: str) -> tuple[Tensor, Tensor]:
     return images.float().div_(127.5).sub_(1), labels.long()
 
 
-@torch.no_grad()
 def accuracy(x: Tensor, y: Tensor) -> float:
-    scores = torch.cat([model(chunk) for chunk in x.split(1024)])
+    with torch.no_grad():
+        scores = torch.cat([model(chunk) for chunk in x.split(1024)])
     return float((scores.argmax(1) == y).float().mean())
 
 
