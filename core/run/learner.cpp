@@ -10,13 +10,14 @@
 namespace altgrad {
 namespace {
 
-// One for about 25 microseconds of a step. A pass over the weights costs as much as 8 samples.
+// One for about 15 microseconds of a layer's work, since threads meet several times in each. A
+// pass over the weights costs as much as 8 samples.
 std::size_t threads_worth_using(const Network& network, std::size_t batch) {
     std::size_t weights = 0;
     for (const Layer& layer : network.layers) {
         weights += layer.weights.rows() * layer.weights.cols();
     }
-    return weights * (batch + 8) / 500'000;
+    return weights / network.layers.size() * (batch + 8) / 250'000;
 }
 
 }  // namespace
