@@ -2,6 +2,8 @@
 
 import statistics
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -55,10 +57,15 @@ def literal(data: Path, width: int, seed: int) -> dict[str, float]:
 
 
 def against_literal(folder: Path, data: Path, seeds: int) -> dict[str, Any]:
-    runs = [
-        (run(folder, mnist.data_table(data), 1000, seed), literal(data, 1000, seed))
-        for seed in range(1, seeds + 1)
-    ]
+    # In a process of its own: Linux counts this one's peak memory as that of each it starts.
+    with ProcessPoolExecutor(1, get_context("spawn")) as numpy_process:
+        runs = [
+            (
+                run(folder, mnist.data_table(data), 1000, seed),
+                numpy_process.submit(literal, data, 1000, seed).result(),
+            )
+            for seed in range(1, seeds + 1)
+        ]
     medians = []
     for name, results in zip(("altgrad", "NumPy"), zip(*runs, strict=True), strict=True):
         medians.append(statistics.median(result["seconds"] for result in results))

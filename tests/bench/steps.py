@@ -19,6 +19,8 @@ class Field:
         self.on_one_core = {name: Peer(f"with_{name}", True) for name in self.peers}
         self.folder = folder
         self.products: dict[tuple[str, str], float] = {}
+        for peer in [*self.peers.values(), *self.on_one_core.values()]:
+            peer.peak_gflops("f32")  # waits for its imports, which would disturb the first timings
         self.measure_peak()
 
     @property
