@@ -14,6 +14,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace altgrad::HWY_NAMESPACE {
 
+// The most numbers in a block of `b`, which has to stay in the second-level cache.
+inline constexpr std::size_t b_block_floats = 48 * 1024;
+
 // Four rows of four, `stride` apart, become four rows of a panel's four columns.
 HWY_INLINE void transpose_block(const float* from, std::size_t stride, float* to) {
     const hn::Full128<float> four;

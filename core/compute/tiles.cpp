@@ -9,31 +9,15 @@
 #define HWY_TARGET_INCLUDE "compute/tiles.cpp"
 #include <hwy/foreach_target.h>
 
-#include "compute/tile-inl.hpp"
+#include "compute/dense-inl.hpp"
+#include "compute/sparse-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace altgrad::HWY_NAMESPACE {
 namespace {
 
 constexpr std::size_t strip_cols = panel_rows;
-constexpr std::size_t group_rows = tile_panels * panel_rows;
-constexpr std::size_t most_terms = tile_panels == 1 ? 400 : 256;
-constexpr std::size_t b_block_floats = 48 * 1024;
 constexpr std::size_t carried_floats = 256 * 1024;  // sums, between one block of terms and the next
-
-struct Scratch {
-    float a[group_rows * most_terms];
-    float a_pairs[group_rows * most_terms / 2];
-    float b[2 * b_block_floats];
-    float b_pairs[b_block_floats];
-    float strip[group_rows * strip_cols];
-    float carried[carried_floats];
-};
-
-Scratch& thread_scratch() {
-    thread_local const Buffer memory(sizeof(Scratch));
-    return *reinterpret_cast<Scratch*>(memory.bytes().data());
-}
 
 // The size of blocks of at most `most` that divide `count` evenly, in whole units.
 constexpr std::size_t even_block(std::size_t count, std::size_t most, std::size_t unit) {
@@ -41,22 +25,18 @@ constexpr std::size_t even_block(std::size_t count, std::size_t most, std::size_
     return ceil_div(units, ceil_div(units, most / unit)) * unit;
 }
 
-// A block of `b`, as tiles address it.
-struct Strips {
-    const float* data;
-    std::size_t strip_stride;
-    std::size_t term_stride;
-    std::size_t column_stride;
-};
-
-template <bool bf16>
+// `Tiles` does the sums. It is given a block of `b` and the number of rows that will use it
+// (take_b), then each group of packed panels of `a` (take_a), then each strip of sums (add_strip).
+template <class Tiles>
 class Blocks {
 public:
-    explicit Blocks(const Product& product) : product_(product) {}
+    template <class... Settings>
+    explicit Blocks(const Product& product, Settings... settings)
+        : product_(product), tiles_(scratch_.of_tiles, settings...) {}
 
     void compute(const Region& region) {
         const std::size_t depth = product_.a.cols();
-        const std::size_t terms = even_block(depth, most_terms, panel_rows);
+        const std::size_t terms = even_block(depth, Tiles::most_terms, panel_rows);
         const std::size_t cols = even_block(region.cols, b_block_floats / terms, strip_cols);
         const std::size_t rows = terms < depth
                                      ? even_block(region.rows, carried_floats / cols, group_rows)
@@ -76,85 +56,65 @@ public:
     }
 
 private:
+    static constexpr std::size_t group_rows = Tiles::group_panels * panel_rows;
+
+    struct Scratch {
+        float a[group_rows * Tiles::most_terms];
+        float strip[group_rows * strip_cols];
+        float carried[carried_floats];
+        Tiles::Scratch of_tiles;
+    };
+
+    static Scratch& thread_scratch() {
+        thread_local const Buffer memory(sizeof(Scratch));
+        return *reinterpret_cast<Scratch*>(memory.bytes().data());
+    }
+
     bool is_wanted(std::size_t end_row, std::size_t col) const {
         return !product_.lower || col < end_row;
     }
 
-    bool is_prepacked() const { return product_.a.source.is_packed && !product_.a.transposed; }
-
     void add_terms() {
-        const Strips b = prepare_b();
+        tiles_.take_b(product_.b, {first_term_, block_.col, terms_, block_.cols}, block_.rows);
         for (std::size_t row = 0; row < block_.rows; row += group_rows) {
             const std::size_t rows = std::min(group_rows, block_.rows - row);
             if (is_wanted(block_.row + row + rows, block_.col)) {
-                add_to_rows(row, rows, b);
+                add_to_rows(row, rows);
             }
         }
     }
 
-    Strips prepare_b() {
-        const Operand& b = product_.b;
-        if (b.transposed) {
-            ConstPanels packed =
-                pack(b.t(), {block_.col, first_term_, block_.cols, terms_}, scratch_.b);
-            if constexpr (bf16) {
-                packed = pair_columns(packed, scratch_.b_pairs);
-            }
-            return {packed.data, packed.panel_stride, panel_rows, 1};
-        }
-        // Each column's terms follow one another, so f32 is read where it is, unless the columns
-        // all fall into the same few sets of the cache and are read often.
-        const float* const data = b.source.at(first_term_, block_.col);
-        const std::size_t stride = b.source.column_stride;
-        if (!bf16 && (stride % 1024 != 0 || block_.rows < 256)) {
-            return {data, strip_cols * stride, 1, stride};
-        }
-        const std::size_t words = bf16 ? ceil_div(terms_, 2 * lanes) * lanes : terms_ + panel_rows;
-        for (std::size_t col = 0; col < block_.cols; ++col) {
-            if constexpr (bf16) {
-                pair_neighbours(data + (col * stride), terms_, scratch_.b + (col * words));
-            } else {
-                std::copy_n(data + (col * stride), terms_, scratch_.b + (col * words));
-            }
-        }
-        return {scratch_.b, strip_cols * words, 1, words};
-    }
-
-    ConstPanels prepare_a(std::size_t row, std::size_t rows) {
+    ConstPanels packed_a(std::size_t row, std::size_t rows) {
         ConstPanels a = product_.a.source;
-        if (is_prepacked()) {
-            a.data = a.at(block_.row + row, first_term_);
-            a.rows = rows;
-            a.cols = terms_;
-        } else {
-            a = pack(product_.a, {block_.row + row, first_term_, rows, terms_}, scratch_.a);
+        if (!a.is_packed || product_.a.transposed) {
+            return pack(product_.a, {block_.row + row, first_term_, rows, terms_}, scratch_.a);
         }
-        return bf16 ? pair_columns(a, scratch_.a_pairs) : a;
+        a.data = a.at(block_.row + row, first_term_);
+        a.rows = rows;
+        a.cols = terms_;
+        return a;
     }
 
-    void add_to_rows(std::size_t row, std::size_t rows, const Strips& b) {
-        const ConstPanels a = prepare_a(row, rows);
+    void add_to_rows(std::size_t row, std::size_t rows) {
+        tiles_.take_a(packed_a(row, rows));
         const std::size_t panels = ceil_div(rows, panel_rows);
         const bool is_carried = terms_ < product_.a.cols();
         const bool is_complete = first_term_ + terms_ == product_.a.cols();
         const Panels sums = is_carried ? Panels::packed(scratch_.carried, block_.rows, block_.cols)
                                        : Panels::packed(scratch_.strip, rows, strip_cols);
-        Tile tile{a.cols,          a.data,  a.panel_stride,    nullptr,        b.term_stride,
-                  b.column_stride, nullptr, sums.panel_stride, first_term_ > 0};
+        Panels strip = sums;
         for (std::size_t col = 0; col < block_.cols; col += strip_cols) {
-            const std::size_t cols = std::min(strip_cols, block_.cols - col);
             if (!is_wanted(block_.row + row + rows, block_.col + col)) {
                 break;
             }
-            float* const strip_sums = is_carried ? sums.at(row, col) : sums.data;
-            tile.sums = strip_sums;
-            tile.b = b.data + (col / strip_cols * b.strip_stride);
-            compute_strip<bf16>(tile, panels, cols);
+            strip.data = is_carried ? sums.at(row, col) : sums.data;
+            strip.cols = std::min(strip_cols, block_.cols - col);
+            tiles_.add_strip(col, strip, first_term_ > 0);
             for (std::size_t panel = 0; is_complete && panel < panels; ++panel) {
                 const std::size_t above = panel * panel_rows;
                 const Region piece{block_.row + row + above, block_.col + col,
-                                   std::min(panel_rows, rows - above), cols};
-                finisher_(product_.outcome, piece, strip_sums + (panel * sums.panel_stride),
+                                   std::min(panel_rows, rows - above), strip.cols};
+                finisher_(product_.outcome, piece, strip.data + (panel * sums.panel_stride),
                           panel_rows);
             }
         }
@@ -163,16 +123,23 @@ private:
     const Product& product_;
     Finisher finisher_ = finisher_for(product_.outcome);
     Scratch& scratch_ = thread_scratch();
+    Tiles tiles_;
     Region block_;
     std::size_t first_term_ = 0;
     std::size_t terms_ = 0;
 };
 
+// Listing what stands out in `b` takes as long as a few panels of the dense product.
+constexpr std::size_t rows_worth_a_list = 64;
+
 void compute_region(const Product& product, const Region& region) {
     if (precision_in_use() == Precision::bf16) {
-        Blocks<true>(product).compute(region);
+        Blocks<DenseTiles<true>>(product).compute(region);
+    } else if (const std::optional<float> background =
+                   region.rows >= rows_worth_a_list ? find_background(product.b) : std::nullopt) {
+        Blocks<SparseTiles>(product, *background).compute(region);
     } else {
-        Blocks<false>(product).compute(region);
+        Blocks<DenseTiles<false>>(product).compute(region);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <bit>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <random>
 #include <vector>
@@ -29,7 +30,8 @@ float nearest_bf16(float value) {
 
 // op(a) op(b), of rows x depth by depth x cols.
 struct Case {
-    Case(std::size_t m, std::size_t n, std::size_t k, unsigned form, bool bf16 = false)
+    Case(std::size_t m, std::size_t n, std::size_t k, unsigned form, bool bf16 = false,
+         const std::function<void(View)>& change_b = {})
         : rows(m),
           cols(n),
           depth(k),
@@ -39,6 +41,9 @@ struct Case {
           a(flip_a ? random_matrix(k, m, 1) : random_matrix(m, k, 1)),
           b(flip_b ? random_matrix(n, k, 2) : random_matrix(k, n, 2)),
           expected(m * n) {
+        if (change_b) {
+            change_b(b.edit());
+        }
         std::vector<double> left = terms_in_order(a.values(), !flip_a, bf16);
         std::vector<double> right = terms_in_order(b.values(), flip_b, bf16);
         for (std::size_t at = 0; at < m * n; ++at) {
@@ -133,6 +138,36 @@ TEST_CASE("a product larger than a cache block in each direction is right") {
         std::ranges::for_each(cases, &Case::check_plain);
     }
     use_engine(Engine::automatic);
+}
+
+TEST_CASE("a product is right when most of one operand is a plain background") {
+    std::mt19937 random(11);
+    std::vector<Case> cases;
+    for (unsigned form = 0; form < 8; ++form) {
+        for (const float background : {0.0F, -1.0F}) {
+            const auto cover = [&](View b) {
+                std::ranges::replace_if(b, [&](float) { return random() % 8 != 0; }, background);
+            };
+            cases.emplace_back(64 + (random() % 300), 8 + (random() % 140), 1 + (random() % 300),
+                               form, false, cover);
+        }
+    }
+    cases.emplace_back(70, 1, 300, 4, false, [](View b) { std::ranges::fill(b, 0); });
+    test::on_every_kernel([&] { std::ranges::for_each(cases, &Case::check_plain); });
+}
+
+TEST_CASE("a product is right when only the columns looked at are plain") {
+    const auto mislead = [](View b) {
+        for (std::size_t quarter = 0; quarter < 4; ++quarter) {
+            std::ranges::fill(b.column(quarter * b.cols / 4), -1);
+        }
+    };
+    // Blocks with the most entries, and with the most columns.
+    const std::vector<Case> cases{{65, 768, 128, 4, false, mislead},
+                                  {65, 768, 128, 2, false, mislead},
+                                  {65, 3072, 16, 2, false, mislead}};
+    set_thread_count(1);
+    std::ranges::for_each(cases, &Case::check_plain);
 }
 
 TEST_CASE("in bf16, the tiles round the operands and sum in f32") {

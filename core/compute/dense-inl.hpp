@@ -1,11 +1,12 @@
-// The innermost loop of a product: a few panels by a few columns, summed in registers.
-#if defined(ALTGRAD_TILE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef ALTGRAD_TILE_INL
-#undef ALTGRAD_TILE_INL
+// The innermost loop of a dense product: a few panels by a few columns, summed in registers.
+#if defined(ALTGRAD_DENSE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ALTGRAD_DENSE_INL
+#undef ALTGRAD_DENSE_INL
 #else
-#define ALTGRAD_TILE_INL
+#define ALTGRAD_DENSE_INL
 #endif
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -121,19 +122,81 @@ HWY_INLINE auto tile_function(std::size_t panels, std::size_t cols) {
     return table[((panels - 1) * tile_cols) + cols - 1];
 }
 
-// Up to 16 columns, starting with those of `tile`.
 template <bool bf16>
-HWY_INLINE void compute_strip(Tile& tile, std::size_t panels, std::size_t cols) {
-    if (panels == tile_panels && cols == panel_rows && tile.b_term_stride == panel_rows) {
-        compute_packed_strip<bf16>(tile);
-        return;
+class DenseTiles {
+public:
+    static constexpr std::size_t group_panels = tile_panels;
+    static constexpr std::size_t most_terms = tile_panels == 1 ? 400 : 256;
+
+    struct Scratch {
+        float a_pairs[group_panels * panel_rows * most_terms / 2];
+        float b[2 * b_block_floats];
+        float b_pairs[b_block_floats];
+    };
+
+    explicit DenseTiles(Scratch& scratch) : scratch_(scratch) {}
+
+    void take_b(const Operand& b, const Region& block, std::size_t uses) {
+        if (b.transposed) {
+            ConstPanels packed =
+                pack(b.t(), {block.col, block.row, block.cols, block.rows}, scratch_.b);
+            if constexpr (bf16) {
+                packed = pair_columns(packed, scratch_.b_pairs);
+            }
+            b_ = {packed.data, packed.panel_stride, panel_rows, 1};
+            return;
+        }
+        // Each column's terms follow one another, so f32 is read where it is, unless the columns
+        // all fall into the same few sets of the cache and are read often.
+        const float* const data = b.source.at(block.row, block.col);
+        const std::size_t stride = b.source.column_stride;
+        if (!bf16 && (stride % 1024 != 0 || uses < 256)) {
+            b_ = {data, panel_rows * stride, 1, stride};
+            return;
+        }
+        const std::size_t terms = block.rows;
+        const std::size_t words = bf16 ? ceil_div(terms, 2 * lanes) * lanes : terms + panel_rows;
+        for (std::size_t col = 0; col < block.cols; ++col) {
+            if constexpr (bf16) {
+                pair_neighbours(data + (col * stride), terms, scratch_.b + (col * words));
+            } else {
+                std::copy_n(data + (col * stride), terms, scratch_.b + (col * words));
+            }
+        }
+        b_ = {scratch_.b, panel_rows * words, 1, words};
     }
-    for (std::size_t left = cols; left > 0; left -= tile_widths[left]) {
-        tile_function<bf16>(panels, tile_widths[left])(tile);
-        tile.b += tile_widths[left] * tile.b_column_stride;
-        tile.sums += tile_widths[left] * panel_rows;
+
+    void take_a(const ConstPanels& a) { a_ = bf16 ? pair_columns(a, scratch_.a_pairs) : a; }
+
+    HWY_INLINE void add_strip(std::size_t col, const Panels& sums, bool continues) const {
+        const std::size_t panels = ceil_div(a_.rows, panel_rows);
+        const float* const b = b_.data + (col / panel_rows * b_.strip_stride);
+        Tile tile{a_.cols,          a_.data,   a_.panel_stride,   b,        b_.term_stride,
+                  b_.column_stride, sums.data, sums.panel_stride, continues};
+        if (panels == tile_panels && sums.cols == panel_rows && tile.b_term_stride == panel_rows) {
+            compute_packed_strip<bf16>(tile);
+            return;
+        }
+        for (std::size_t left = sums.cols; left > 0; left -= tile_widths[left]) {
+            tile_function<bf16>(panels, tile_widths[left])(tile);
+            tile.b += tile_widths[left] * tile.b_column_stride;
+            tile.sums += tile_widths[left] * panel_rows;
+        }
     }
-}
+
+private:
+    // A block of `b`, as tiles address it.
+    struct Strips {
+        const float* data;
+        std::size_t strip_stride;
+        std::size_t term_stride;
+        std::size_t column_stride;
+    };
+
+    Scratch& scratch_;
+    ConstPanels a_;
+    Strips b_{};
+};
 
 }  // namespace altgrad::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
