@@ -3,10 +3,12 @@
 #include <curl/curl.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <thread>
 
 #include "base/checksum.hpp"
 #include "base/error.hpp"
+#include "base/installation.hpp"
 #include "base/log.hpp"
 #include "data/formats/archive.hpp"
 
@@ -30,6 +32,17 @@ std::size_t receive(char* bytes, std::size_t /*one*/, std::size_t count, void* c
     return count;
 }
 
+// By itself, libcurl trusts only the file that it was built with, which a moved package lacks.
+void choose_certificates(CURL* curl) {
+    const char* const chosen = std::getenv("SSL_CERT_FILE");
+    const fs::path packaged = installation_folder() / "ssl/cacert.pem";
+    if (chosen != nullptr && *chosen != 0) {
+        curl_easy_setopt(curl, CURLOPT_CAINFO, chosen);
+    } else if (fs::exists(packaged)) {
+        curl_easy_setopt(curl, CURLOPT_CAINFO, packaged.c_str());
+    }
+}
+
 Transfer get(const std::string& url, const Remote& remote) {
     Transfer transfer{.limit = remote.size};
     transfer.body.reserve(remote.size);
@@ -38,6 +51,7 @@ Transfer get(const std::string& url, const Remote& remote) {
     CURL* curl = owner.get();
     curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https,file");
+    choose_certificates(curl);
     curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
     curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, 15L);
