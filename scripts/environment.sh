@@ -58,3 +58,9 @@ activate() {
     export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
     export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 }
+
+add_packaging_tools() {
+    local tools=$home_of_environments/.env-package
+    ensure_environment "$root/packaging/environment.yml" "$tools"
+    export PATH=$PATH:$tools/bin
+}

@@ -21,7 +21,7 @@ check '\.(c|h|cpp|hpp)$' clang-format --dry-run --Werror
 check '(\.sh|^dev|^\.ci/run)$' shellcheck --external-sources
 check '\.py$' ruff check --quiet
 check '\.py$' ruff format --check --quiet
-check '^(tests/bench|scripts|docs)/.*\.py$' mypy --no-error-summary
+check '^(tests/bench|scripts|packaging|docs)/.*\.py$' mypy --no-error-summary
 
 # clang-tidy must read the standard library that the build's compiler uses.
 gcc_folder=$(dirname "$("$CXX" -print-libgcc-file-name)")

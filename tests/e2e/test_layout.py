@@ -1,4 +1,4 @@
-"""The source's dependencies point one way."""
+"""The source's dependencies point one way, and the package's are the environment's."""
 
 import re
 
@@ -52,3 +52,12 @@ def test_the_sdk_and_the_plugins_see_nothing_of_the_host():
 def test_the_host_sees_only_the_sdks_c_header():
     used = {path for _, path in includes(ROOT / "core") if path.startswith("altgrad/")}
     assert used == {"altgrad/plugin.h"}
+
+
+def test_the_conda_recipe_has_the_environments_libraries():
+    recipe = (ROOT / "packaging" / "recipe.yaml").read_text()
+    host = recipe[recipe.index("  host:") : recipe.index("  run:")]
+    environment = (ROOT / "environment.yml").read_text()
+    libraries = environment[environment.index("# Numerics") : environment.index("# Tests")]
+    in_recipe = [line.replace(".*", "").split() for line in re.findall(r"- (.+)", host)]
+    assert in_recipe == [line.split("=") for line in re.findall(r"- (.+)", libraries)]

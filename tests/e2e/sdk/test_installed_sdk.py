@@ -104,6 +104,12 @@ def test_the_installation_runs_its_own_plugins_and_examples(shell, prefix):
     shell(f"altgrad run '{prefix}/share/altgrad/configs/quickstart.toml' --dry-run")
 
 
+def test_the_installation_has_the_manual_and_the_licences(prefix):
+    folder = prefix / "share/doc/altgrad"
+    for file in ("README.md", "LICENSE", "docs/pipeline.md", "licences/d3/LICENSE"):
+        assert (folder / file).is_file()
+
+
 def test_the_tutorial_works_as_written(shell, tmp_path):
     """Runs its commands, and saves each listing under the name that its first line gives."""
     script = ""

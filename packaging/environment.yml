@@ -1,0 +1,7 @@
+name: altgrad-packaging
+channels:
+  - conda-forge
+dependencies:
+  - patchelf=0
+  - rattler-build=0
+  - bubblewrap=0

@@ -1,0 +1,5 @@
+# The compilers and the oldest glibc, as environment.yml has them.
+c_compiler_version: ["14"]
+cxx_compiler_version: ["14"]
+c_stdlib: [sysroot]
+c_stdlib_version: ["2.34"]
