@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <utility>
 
 #include "base/cgroups.hpp"
 #include "base/log.hpp"
@@ -26,8 +25,7 @@ std::size_t available_cores() {
 void use_compute(const ComputeSettings& settings) {
     set_thread_count(settings.threads ? *settings.threads : available_cores());
     const bool is_possible = settings.precision == Precision::f32 || has_bf16_products();
-    static bool has_warned = false;
-    if (!is_possible && !std::exchange(has_warned, true)) {
+    if (!is_possible) {
         note("warning: this CPU has no bf16 products (AMX or AVX-512 bf16): running in f32");
     }
     use_precision(is_possible ? settings.precision : Precision::f32);

@@ -59,7 +59,6 @@ RunResult train(const Job& job, const RunFolder& folder, const Observer& observe
 }  // namespace
 
 RunResult run_job(const Job& job, const Destination& destination, const Observer& observer) {
-    use_compute(job.pipeline.compute);
     const RunFolder folder(job, destination);
     if (folder.plan() == Plan::finished) {
         note("This run had finished already; --force would do it again");
