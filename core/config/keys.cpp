@@ -198,10 +198,8 @@ Keys stage_keys(Stage& stage) {
             [](const std::string&) {}, [&] { return stage.trainer->id; }),
         key("enabled", stage.enabled, "false skips this stage"),
         options_key(stage),
-        computed_key<std::size_t>(
-            "epochs", "Passes over the training set; by default more for a small file of your own",
-            [&](std::size_t epochs) { stage.epochs = epochs; },
-            [&] { return stage.epochs > 0 ? std::optional(stage.epochs) : std::nullopt; }, an_epoch)
+        key("epochs", stage.epochs,
+            "Passes over the training set; by default more for a small file of your own", an_epoch)
             .only_if(descends),
         key("batch", stage.batch, "Samples in a step", from_to(1, 1e9)).only_if(descends),
         key("shuffle", stage.shuffle, "Whether each epoch has an order of its own")

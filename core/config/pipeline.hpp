@@ -30,6 +30,8 @@ constexpr auto names_of(Reduction /*unused*/) {
     return Names<2>{"mean", "sum"};
 }
 
+inline constexpr std::size_t usual_epochs = 10;
+
 struct Stage {
     std::size_t number = 1;  // its place in the file, disabled stages counted
     std::string name;
@@ -38,7 +40,7 @@ struct Stage {
     OptionValues options;
 
     // Signal and step levels.
-    std::size_t epochs = 10;  // 0 leaves it to the size of the user's data: see prepare_job
+    std::optional<std::size_t> epochs = usual_epochs;  // else prepare_job suits them to the data
     std::size_t batch = 64;
     bool shuffle = true;
     Reduction reduction = Reduction::mean;

@@ -169,7 +169,7 @@ std::vector<Stage> read_stages(const Node& file, const DataSettings& data, const
     for (const Node& table : list->children) {
         Stage& stage = stages.emplace_back(read_stage(table, stages.size() + 1, catalog));
         if (!data.source && table.find("epochs") == nullptr) {
-            stage.epochs = 0;
+            stage.epochs.reset();
         }
         if (!stage.enabled) {
             continue;

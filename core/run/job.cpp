@@ -58,9 +58,9 @@ void check_initial_model(const Job& job) {
 void settle_epochs(Job& job) {
     constexpr std::size_t least_steps = 200;
     for (Stage& stage : job.pipeline.stages) {
-        if (stage.epochs == 0) {
+        if (!stage.epochs) {
             const std::size_t steps = ceil_div(job.data.train.size(), stage.batch);
-            stage.epochs = std::max(Stage().epochs, ceil_div(least_steps, steps));
+            stage.epochs = std::max(usual_epochs, ceil_div(least_steps, steps));
         }
     }
 }

@@ -64,7 +64,7 @@ bool Learner::train_batch() {
 void Learner::learn_from(std::span<const std::uint32_t> picks, std::uint64_t epoch) {
     const ThreadLimit limit(threads_worth_using(state_.network, picks.size()));
     OptimizerSettings optimizer = stage_.optimizer;
-    optimizer.lr *= stage_.schedule.multiplier(epoch, stage_.epochs);
+    optimizer.lr *= stage_.schedule.multiplier(epoch, stage_.epochs.value());
     instance_.use_optimizer(optimizer);
 
     pass_.gather(train_, picks);

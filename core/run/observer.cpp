@@ -8,7 +8,8 @@ Activity activity_of(const Job& job, const Stage& stage, const RunState& state,
                      double epochs_done) {
     const StageProgress& progress = state.progress.stage;
     const bool is_solver = stage.trainer->level == Level::solver;
-    Activity activity{.stage = &stage, .epochs = is_solver ? progress.passes : stage.epochs};
+    Activity activity{.stage = &stage,
+                      .epochs = is_solver ? progress.passes : stage.epochs.value()};
     activity.fraction = epochs_done / std::max(static_cast<double>(activity.epochs), 1.0);
     if (activity.fraction > 0) {
         activity.seconds_left = progress.seconds * (1 - activity.fraction) / activity.fraction;

@@ -62,7 +62,7 @@ bool StageRun::is_over() const {
     if (is_solver()) {
         return progress_.epochs > 0 && progress_.epochs >= progress_.passes;
     }
-    return progress_.epochs >= stage_.epochs ||
+    return progress_.epochs >= stage_.epochs.value() ||
            (stage_.patience && progress_.epochs > 0 &&
             progress_.epochs - progress_.kept_epoch >= *stage_.patience);
 }
@@ -118,7 +118,8 @@ void StageRun::record_epoch() {
         epoch.figures.train = evaluate(job_.data.train);
     } else {
         epoch.figures.train = figures_of(state_.training.running, job_.data.schema().task);
-        epoch.lr = stage_.optimizer.lr * stage_.schedule.multiplier(epoch_ - 1, stage_.epochs);
+        epoch.lr =
+            stage_.optimizer.lr * stage_.schedule.multiplier(epoch_ - 1, stage_.epochs.value());
     }
     measure_alignment(epoch);
     keep_if_best(epoch);
