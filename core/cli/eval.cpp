@@ -37,7 +37,7 @@ int evaluate(Context& context, const EvalArguments& arguments) {
     const Samples samples = load_samples(arguments.data, arguments.label, model.schema());
     const Figures figures = model.evaluate(samples);
     if (context.json) {
-        fmt::print("{}\n", to_json_text(figures));
+        fmt::print("{}", to_json_text(figures));
     } else {
         print_figures(figures, samples);
     }

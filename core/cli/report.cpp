@@ -6,7 +6,6 @@
 #include "base/log.hpp"
 #include "cli/commands.hpp"
 #include "cli/study_table.hpp"
-#include "report/summary.hpp"
 #include "run/folder.hpp"
 
 namespace altgrad {
@@ -37,12 +36,7 @@ Results write_report(std::span<const fs::path> given, fs::path& out) {
 
 int report(const Context& context, ReportRequest request) {
     const Results results = write_report(request.folders, request.out);
-    if (context.json) {
-        fmt::print("{}", summary_json(results));
-    } else {
-        print_outcomes(results);
-    }
-    std::fflush(stdout);
+    print_outcomes(results, context.json);
     note(fmt::format("Saved {}", (request.out / run_files::report).string()));
     return 0;
 }

@@ -26,12 +26,11 @@ namespace {
 
 void introduce(const Job& job) {
     const Dataset& data = job.data;
-    const std::size_t threads = thread_count();
     note(fmt::format(
-        "{}: {} network; {} training, {}{} test samples; {} thread{}", job.pipeline.name,
+        "{}: {} network; {} training, {}{} test samples; {}", job.pipeline.name,
         fmt::join(job.architecture.widths, "-"), data.train.size(),
         data.validation.empty() ? "" : fmt::format("{} validation, ", data.validation.size()),
-        data.test.size(), threads, threads == 1 ? "" : "s"));
+        data.test.size(), counted(thread_count(), "thread")));
 }
 
 Row row_of(const StageResult& stage) {

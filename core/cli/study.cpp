@@ -13,7 +13,6 @@
 #include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "report/report.hpp"
-#include "report/summary.hpp"
 #include "run/json.hpp"
 #include "run/stop.hpp"
 #include "run/study/folder.hpp"
@@ -115,12 +114,7 @@ int carry_out_study(const Context& context, StudyPlan& plan) {
     run_with_progress(context, plan);
 
     const Results results = report_on(std::span(&destination.folder, 1), destination.folder);
-    if (context.json) {
-        fmt::print("{}", summary_json(results));
-    } else {
-        print_outcomes(results);
-    }
-    std::fflush(stdout);
+    print_outcomes(results, context.json);
     note(fmt::format("Saved in {}", destination.folder.string()));
     const auto is_lacking = [](const Slot& slot) { return !slot.is_trial && !slot.state.result; };
     return std::ranges::any_of(plan.slots(), is_lacking) ? 1 : 0;

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "cli/table.hpp"
 #include "report/metrics.hpp"
+#include "report/summary.hpp"
 
 namespace altgrad {
 namespace {
@@ -103,6 +104,17 @@ std::vector<std::string> remarks_on(const Results& results) {
     return failures;
 }
 
+void print_tables(const Results& results) {
+    const char* gap = "";
+    for (const Ranking& ranking : rankings(results)) {
+        fmt::print("{}", std::exchange(gap, "\n"));
+        print_ranking(ranking);
+    }
+    for (const std::string& remark : remarks_on(results)) {
+        fmt::print("{}{}\n", std::exchange(gap, ""), printable_line(remark));
+    }
+}
+
 }  // namespace
 
 std::string describe_lack(const RunStatus& run) {
@@ -113,15 +125,13 @@ std::string describe_lack(const RunStatus& run) {
                        run.failure.substr(0, run.failure.find('\n')));
 }
 
-void print_outcomes(const Results& results) {
-    const char* gap = "";
-    for (const Ranking& ranking : rankings(results)) {
-        fmt::print("{}", std::exchange(gap, "\n"));
-        print_ranking(ranking);
+void print_outcomes(const Results& results, bool as_json) {
+    if (as_json) {
+        fmt::print("{}", summary_json(results));
+    } else {
+        print_tables(results);
     }
-    for (const std::string& remark : remarks_on(results)) {
-        fmt::print("{}{}\n", std::exchange(gap, ""), printable_line(remark));
-    }
+    std::fflush(stdout);
 }
 
 }  // namespace altgrad

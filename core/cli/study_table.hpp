@@ -7,8 +7,9 @@
 
 namespace altgrad {
 
-// A table for each data set, then a line for each run that has failed or is missing.
-void print_outcomes(const Results& results);
+// A table for each data set, then a line for each run that has failed or is missing; or the text
+// of summary.json.
+void print_outcomes(const Results& results, bool as_json);
 
 // Why a run has no result: "missing", "diverged: ...".
 std::string describe_lack(const RunStatus& run);

@@ -22,7 +22,4 @@ Pipeline from_toml(std::string text, const Catalog& catalog);
 // The same by --set's keys, with stages by number: "stage.2.optimizer.lr" is "0.001".
 std::map<std::string, std::string> flat_settings(const Pipeline& pipeline);
 
-// The network that these settings make for this data. Throws InputError where they don't fit.
-Architecture architecture_for(const ModelSettings& model, const Schema& schema);
-
 }  // namespace altgrad

@@ -8,13 +8,6 @@
 #include "run/json.hpp"
 
 namespace altgrad {
-
-static void fields(Fields& field, Setting& setting) {
-    field("key", setting.key);
-    field("value", setting.value);
-    field("number", setting.number);
-}
-
 namespace {
 
 // Five digits are more than a figure can show, and a third of the bytes.

@@ -36,10 +36,8 @@ std::vector<fs::path> result_folders(std::span<const fs::path> given) {
     return folders;
 }
 
-// Its own name, or its whole path where another has that name too.
-std::string label_of(const fs::path& folder, std::span<const fs::path> all) {
-    const auto name = [](const fs::path& path) { return fs::canonical(path).filename(); };
-    return std::ranges::count(all, name(folder), name) > 1 ? folder : name(folder);
+fs::path own_name(const fs::path& folder) {
+    return fs::canonical(folder).filename();
 }
 
 void add_study(Results& results, const fs::path& folder, const StudyLayout& layout,
@@ -130,11 +128,14 @@ std::vector<std::string> Results::tuned_keys() const {
 
 Results load_results(std::span<const fs::path> given) {
     const std::vector<fs::path> folders = result_folders(given);
+    std::multiset<fs::path> own_names;
+    std::ranges::transform(folders, std::inserter(own_names, own_names.end()), own_name);
     Results results;
     std::vector<Outcome> singles;
     std::vector<std::string> names;
     for (const fs::path& folder : folders) {
-        const std::string label = label_of(folder, folders);
+        const fs::path name = own_name(folder);
+        const std::string label = own_names.count(name) > 1 ? folder : name;
         const auto layout = read_layout(folder);
         if (layout) {
             add_study(results, folder, *layout, folders.size() > 1 ? label + "/" : "");

@@ -147,17 +147,7 @@ void add_estimate(Cells& cells, const std::optional<Estimate>& found) {
     cells.resize(end);
 }
 
-}  // namespace
-
-std::string summary_json(const Results& results) {
-    const std::vector<std::string> names = estimated_names(results);
-    Json json{{"name", results.name}, {"variants", Json::array()}};
-    for (const Outcome& outcome : results.outcomes) {
-        json["variants"].push_back(outcome_json(outcome, names));
-    }
-    return json_text(json, 2) + "\n";
-}
-
+// A row for each outcome.
 std::string summary_csv(const Results& results) {
     const Leading leading(results);
     const std::vector<std::string> names = estimated_names(results);
@@ -180,6 +170,7 @@ std::string summary_csv(const Results& results) {
     return text;
 }
 
+// A row for each epoch of each finished run.
 std::string curves_csv(const Results& results) {
     const Leading leading(results);
     const std::vector<Metric> present = metrics_in(results);
@@ -203,6 +194,17 @@ std::string curves_csv(const Results& results) {
         }
     }
     return text;
+}
+
+}  // namespace
+
+std::string summary_json(const Results& results) {
+    const std::vector<std::string> names = estimated_names(results);
+    Json json{{"name", results.name}, {"variants", Json::array()}};
+    for (const Outcome& outcome : results.outcomes) {
+        json["variants"].push_back(outcome_json(outcome, names));
+    }
+    return json_text(json, 2) + "\n";
 }
 
 void write_summaries(const Results& results, const fs::path& folder) {

@@ -8,8 +8,6 @@
 namespace altgrad {
 
 std::string summary_json(const Results& results);
-std::string summary_csv(const Results& results);  // a row for each outcome
-std::string curves_csv(const Results& results);   // a row for each epoch of each finished run
 
 // Writes all three. In a study's folder, hold lock_study_files from before the results are loaded.
 void write_summaries(const Results& results, const fs::path& folder);

@@ -123,8 +123,9 @@ fs::path new_run_folder(std::string_view name) {
     return folder;
 }
 
-Descriptor lock_folder(const fs::path& folder) {
-    std::optional<Descriptor> lock = try_lock(folder / run_files::lock);
+Descriptor lock_folder(const fs::path& folder, bool is_shared) {
+    std::optional<Descriptor> lock =
+        (is_shared ? try_shared_lock : try_lock)(folder / run_files::lock);
     if (!lock) {
         throw FolderBusy("another run is using {}; wait for it, or choose another --out",
                          folder.string());

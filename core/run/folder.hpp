@@ -52,7 +52,8 @@ bool create_folder(const fs::path& folder);
 fs::path new_run_folder(std::string_view name);
 
 // The lock of the one process that may write in a run's folder. Throws FolderBusy.
-Descriptor lock_folder(const fs::path& folder);
+// A study's shards share theirs with each other.
+Descriptor lock_folder(const fs::path& folder, bool is_shared = false);
 
 // Removes what altgrad wrote for a run there, bar the lock's empty file. Throws FolderBusy.
 void clear_run(const fs::path& folder);

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/log.hpp"
-#include "config/read.hpp"
+#include "config/architecture.hpp"
 #include "plugin/instance.hpp"
 #include "run/memory.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "config/read.hpp"
+#include "config/architecture.hpp"
 #include "plugin/instance.hpp"
 
 namespace altgrad::conformance {

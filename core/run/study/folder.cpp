@@ -65,11 +65,7 @@ Descriptor open_study_folder(const StudyLayout& layout, const Destination& desti
                              bool as_shard) {
     const fs::path& folder = destination.folder;
     create_folder(folder);
-    auto lock = (as_shard ? try_shared_lock : try_lock)(folder / run_files::lock);
-    if (!lock) {
-        throw FolderBusy("another run is using {}; wait for it, or choose another --out",
-                         folder.string());
-    }
+    Descriptor lock = lock_folder(folder, as_shard);
     const Descriptor writing = lock_study_files(folder);
     for (const std::string_view name : study_files::summaries) {
         fs::remove(folder / name);
@@ -79,7 +75,7 @@ Descriptor open_study_folder(const StudyLayout& layout, const Destination& desti
         remove_runs(folder, layout);
     }
     write_layout(folder, layout);
-    return std::move(*lock);
+    return lock;
 }
 
 }  // namespace altgrad

@@ -5,7 +5,7 @@
 
 namespace altgrad {
 
-static void fields(Fields& field, Setting& setting) {
+void fields(Fields& field, Setting& setting) {
     field("key", setting.key);
     field("value", setting.value);
     field("number", setting.number);

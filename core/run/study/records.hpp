@@ -38,6 +38,10 @@ struct Failure {
     Fingerprint fingerprint;
 };
 
+// A setting's JSON, which reports share.
+class Fields;
+void fields(Fields& field, Setting& setting);
+
 void write_layout(const fs::path& study, const StudyLayout& layout);
 void write_failure(const fs::path& run, const Failure& failure);
 

@@ -1,6 +1,7 @@
 // What a pipeline file means, and what is refused.
 #include <cstdlib>
 
+#include "config/architecture.hpp"
 #include "fixture.hpp"
 
 namespace altgrad::test {
