@@ -1,5 +1,7 @@
 #include "run/identity.hpp"
 
+#include <algorithm>
+
 #include "base/files.hpp"
 #include "config/read.hpp"
 #include "run/json.hpp"
@@ -27,6 +29,9 @@ Identity identity_of(const Job& job) {
     for (const char* key : {"compute.threads", "checkpoint_seconds", "data.dir", "data.train",
                             "data.test", "model.init.from"}) {
         identity.settings.erase(key);
+    }
+    if (std::ranges::any_of(job.pipeline.data.label, is_label_file)) {
+        identity.settings.erase("data.label");
     }
     if (job.initial) {
         identity.initial_model = job.initial->checksum;

@@ -3,6 +3,7 @@
 import os
 import shutil
 
+import numpy as np
 import pytest
 from conftest import SMALL, SUPPORT
 
@@ -63,6 +64,19 @@ def test_changed_data_is_refused_and_moved_data_is_not(altgrad):
     assert "finished already" in altgrad.run(pipeline, "data.train=moved.csv").stderr
     altgrad.write("table.csv", rows.replace("0.5,", "0.75,", 1))
     assert "the data has changed" in altgrad.run(pipeline, status=2).stderr
+
+
+def test_a_file_of_labels_may_move_and_its_path_stays_out_of_the_report(altgrad, out):
+    def run(labels, status=0):
+        return altgrad.run(SMALL, "data.train=x.npy", f"data.label={labels}", status=status).stderr
+
+    np.save(altgrad.folder / "x.npy", np.random.default_rng(0).normal(size=(30, 3)))
+    for name, classes in [("y.npy", 2), ("moved.npy", 2), ("other.npy", 3)]:
+        np.save(altgrad.folder / name, np.arange(30) % classes)
+    run("y.npy")
+    assert str(altgrad.folder) not in (out / "report.html").read_text()
+    assert "finished already" in run("moved.npy")
+    assert "the data has changed" in run("other.npy", status=2)
 
 
 @pytest.mark.parametrize("name", ["config.toml", "model.safetensors", "result.json.part"])
