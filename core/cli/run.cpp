@@ -5,6 +5,7 @@
 #include "cli/single_run.hpp"
 #include "cli/study.hpp"
 #include "config/read.hpp"
+#include "run/study/folder.hpp"
 
 namespace altgrad {
 namespace {
@@ -49,6 +50,7 @@ int run(Context& context, RunRequest request) {
         throw InputError("--shard shares out a study, and {} has no [study]",
                          request.file.string());
     }
+    require_no_study(request.destination.folder);
     const Job job = prepare_job(read_pipeline(request.file, request.overrides, context.catalog()));
     if (request.dry_run) {
         rehearse_single(context, job, request.destination);

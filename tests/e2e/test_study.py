@@ -188,6 +188,13 @@ def test_sigterm_saves_each_run_and_records_no_failure(altgrad):
     assert not list(altgrad.folder.rglob("altgrad-failure.json"))
 
 
+def test_an_unfinished_studys_folder_takes_no_single_run(altgrad):
+    altgrad.run(STUDY, "seed=1")
+    (altgrad.folder / "out/report.html").unlink()  # as when it is stopped
+    assert "out holds a study" in altgrad.run(SMALL, status=2).stderr
+    altgrad.run(STUDY, "seed=1")
+
+
 def test_force_removes_only_what_altgrad_wrote(altgrad):
     altgrad.run(STUDY, "seed=1")
     notes = altgrad.write("out/trainer=dfa/seed-1/notes.txt", "mine")

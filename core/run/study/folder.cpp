@@ -61,6 +61,13 @@ void check_study_folder(const Study& study, const Destination& destination) {
     }
 }
 
+void require_no_study(const fs::path& folder) {
+    if (!folder.empty() && fs::exists(folder / study_files::layout)) {
+        throw InputError("{} holds a study, not a single run; choose another --out",
+                         folder.string());
+    }
+}
+
 Descriptor open_study_folder(const StudyLayout& layout, const Destination& destination,
                              bool as_shard) {
     const fs::path& folder = destination.folder;

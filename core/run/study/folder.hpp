@@ -9,6 +9,9 @@ namespace altgrad {
 // Writes nothing. Throws InputError if the study would replace what is not its own.
 void check_study_folder(const Study& study, const Destination& destination);
 
+// For a single run. Throws InputError if the folder is a study's.
+void require_no_study(const fs::path& folder);
+
 // Records the layout and removes the summaries, which are out of date from now on; under `force`,
 // the runs too. Returns a lock that shards share with each other. Throws FolderBusy.
 Descriptor open_study_folder(const StudyLayout& layout, const Destination& destination,
