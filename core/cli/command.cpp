@@ -14,25 +14,25 @@
 namespace altgrad {
 namespace {
 
-bool assign(std::string& target, const std::string& word) {
+void assign(std::string& target, const std::string& word, const std::string& /*name*/) {
     target = word;
-    return true;
 }
 
-bool assign(fs::path& target, const std::string& word) {
+void assign(fs::path& target, const std::string& word, const std::string& /*name*/) {
     target = expand_home(word);  // the shell leaves the ~ of --out=~/runs alone
-    return !word.empty();
 }
 
-bool assign(std::size_t& target, const std::string& word) {
+void assign(std::size_t& target, const std::string& word, const std::string& name) {
     const char* end = word.data() + word.size();
     const auto [stop, error] = std::from_chars(word.data(), end, target);
-    return error == std::errc() && stop == end;
+    if (error != std::errc() || stop != end) {
+        throw CLI::ValidationError(fmt::format("{} takes a whole number, not {:?}", name, word));
+    }
 }
 
 template <class T>
-bool assign(std::vector<T>& target, const std::string& word) {
-    return assign(target.emplace_back(), word);
+void assign(std::vector<T>& target, const std::string& word, const std::string& name) {
+    assign(target.emplace_back(), word, name);
 }
 
 bool is_list(Command::Target target) {
@@ -42,10 +42,14 @@ bool is_list(Command::Target target) {
 
 CLI::Option* declare(CLI::App& app, const std::string& name, Command::Target target,
                      const std::string& help) {
-    const CLI::callback_t read = [target](const CLI::results_t& words) {
-        return std::ranges::all_of(words, [&](const std::string& word) {
-            return std::visit([&](auto* place) { return assign(*place, word); }, target);
-        });
+    const CLI::callback_t read = [target, name](const CLI::results_t& words) {
+        for (const std::string& word : words) {
+            if (word.empty()) {  // it would pass for an option that was not given
+                throw CLI::ValidationError(name + " is empty; is a shell variable not set?");
+            }
+            std::visit([&](auto* place) { assign(*place, word, name); }, target);
+        }
+        return true;
     };
     return app.add_option(name, read, help)
         ->multi_option_policy(is_list(target) ? CLI::MultiOptionPolicy::TakeAll
