@@ -130,6 +130,31 @@ def test_predict_matches_columns_by_name_and_reports_what_is_new(altgrad, rows):
     assert 'has no column "age"' in done.stderr and not done.stdout
 
 
+def test_predict_advises_no_key_of_a_pipeline(altgrad, rows):
+    altgrad.run(OWN, *KINDS)
+    foreign = "area,2024,Nice\n80,3,Nice\n90,4,Lyon\n"
+    refusal = altgrad("predict", "out", "-", input=foreign, status=2).stderr
+    assert "give it the training file's column names" in refusal
+    np.savez(altgrad.folder / "a.npz", first=np.ones((2, 3)), second=np.ones((2, 3)))
+    assert altgrad("predict", "out", "a.npz", status=2).stderr.endswith("Call the inputs X.\n")
+
+
+def test_a_folder_without_a_model_is_explained(altgrad):
+    def refusal(folder="out"):
+        return altgrad("eval", folder, "digits", status=2).stderr
+
+    altgrad.run(SMALL + "[study]", out="study")
+    assert "name one of its runs" in refusal("study")
+    assert "has no model.safetensors" in refusal(".")
+
+    wild = '[[stage]]\ntrainer = "bp"\noptimizer = { kind = "sgd", lr = 1e38 }\n'
+    altgrad.run(SMALL + wild, status=1)
+    assert "not finished; carry it on, or name out/checkpoint.safetensors" in refusal()
+    altgrad("eval", "out/checkpoint.safetensors", "digits")
+    (altgrad.folder / "out/checkpoint.safetensors").unlink()
+    assert "has saved no model yet" in refusal()
+
+
 def test_predict_answers_before_its_input_ends(altgrad, rows):
     altgrad.run(OWN, *KINDS)
     with altgrad.start("predict", "out", "-", stdin=subprocess.PIPE) as process:

@@ -88,7 +88,7 @@ void ColumnReader::refuse_stray(std::size_t line, std::string_view word) const {
                                            : "but this file's numbers must be as plain as -1234.5";
     }
     if (layout.header_line == 0 && line == layout.first_line) {
-        fault += ".\nIf this line is the header, give one of its names as data.label.";
+        fault += ".\nIf this line is the header, " + table_->header_advice() + ".";
     } else if (is_open_ && !looks_like_number(word)) {
         fault += ".\nIf the column holds categories, list it in data.categorical.";
     }

@@ -8,8 +8,10 @@
 
 namespace altgrad {
 
-TableReader::TableReader(ByteStream& stream, std::span<const std::string> expected)
+TableReader::TableReader(ByteStream& stream, std::span<const std::string> expected,
+                         std::string header_advice)
     : name_(stream.name()),
+      header_advice_(std::move(header_advice)),
       layout_(find_layout(stream, expected)),
       rows_(stream, layout_.separator) {
     if (layout_.title_lines > 0) {

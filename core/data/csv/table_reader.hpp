@@ -9,11 +9,14 @@ namespace altgrad {
 // All of it throws InputError.
 class TableReader {
 public:
-    // `stream` outlives this. `expected` are names that the header should have.
-    TableReader(ByteStream& stream, std::span<const std::string> expected);
+    // `stream` outlives this. `expected` are names that the header should have, and
+    // `header_advice` is what to do about a header that was taken for data.
+    TableReader(ByteStream& stream, std::span<const std::string> expected,
+                std::string header_advice);
 
     const std::string& name() const { return name_; }
     const Layout& layout() const { return layout_; }
+    const std::string& header_advice() const { return header_advice_; }
 
     // Moves to the next row that isn't blank; false at the end.
     bool next();
@@ -34,6 +37,7 @@ private:
     void settle_decimal_mark(std::size_t column);
 
     std::string name_;
+    std::string header_advice_;
     Layout layout_;
     Splitter rows_;
     std::size_t empty_rows_ = 0;

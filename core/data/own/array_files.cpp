@@ -45,6 +45,15 @@ std::optional<fs::path> label_file(const fs::path& inputs, const Request& reques
     return sibling != inputs && fs::exists(sibling, absent) ? std::optional(sibling) : std::nullopt;
 }
 
+std::string_view naming_advice(Purpose purpose) {
+    if (purpose == Purpose::training) {
+        return "Call the inputs X and the labels y, or name one each in data.features and "
+               "data.label.";
+    }
+    return purpose == Purpose::testing ? "A test set needs inputs and labels, as X_test and y_test."
+                                       : "Call the inputs X.";
+}
+
 }  // namespace
 
 bool is_array_file(std::string_view start) {
@@ -115,10 +124,8 @@ Arrays ArrayFile::arrays(const Request& request) const {
     if (!inputs || (wants_labels && !labels) || request.features.size() > 1) {
         const auto keys = std::views::keys(members_);
         const std::vector<std::string> names(keys.begin(), keys.end());
-        throw InputError(
-            "{} has the arrays {}.\nCall the inputs X and the labels y, or name one "
-            "each in data.features and data.label. A test set needs both, as X_test and y_test.",
-            file_.name, listed(names));
+        throw InputError("{} has the arrays {}.\n{}", file_.name, listed(names),
+                         naming_advice(request.purpose));
     }
     return {*inputs, labels};
 }

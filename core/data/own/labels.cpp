@@ -74,9 +74,9 @@ void number_classes(Decoded& data, const LabelColumn& label, bool is_fitting) {
                                           : values.size() >= most_words;
     if (is_too_varied) {
         throw InputError(
-            "{}: the label {} has {} different values in {} rows, like an id and unlike classes.\n"
-            "Set data.label to the column to predict.",
-            data.name, quoted_cell(label.name), values.size(), label.values.size());
+            "{}: the label {} has {} different values in {} rows, like an id and unlike classes.{}",
+            data.name, quoted_cell(label.name), values.size(), label.values.size(),
+            is_fitting ? "\nSet data.label to the column to predict." : "");
     }
     if (is_fitting && values.size() < 2) {
         throw InputError("{}: the label {} is {} in every row, so there is nothing to learn",

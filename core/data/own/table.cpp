@@ -54,7 +54,10 @@ bool is_counter(const ColumnReader& reader, std::string_view name, ConstView cel
 }  // namespace
 
 Table::Table(ByteStream& stream, const Request& request)
-    : request_(request), rows_(stream, expected_names(request)) {
+    : request_(request),
+      rows_(stream, expected_names(request),
+            request.model == nullptr ? "give one of its names as data.label"
+                                     : "give it the training file's column names, or remove it") {
     const Selection selection = select_columns(rows_.layout(), request, rows_.name());
     const auto kind_of = [&](std::size_t column) {
         return std::ranges::count(selection.categorical, column) > 0 ? Kind::text : Kind::open;
