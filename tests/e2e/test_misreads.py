@@ -59,6 +59,31 @@ def test_a_table_that_would_mislead_is_refused(altgrad, text, cause):
     assert cause in train(altgrad, text, "data.label=label", status=2)
 
 
+@pytest.mark.parametrize("form", ["{} kg", "{}.5kg", "-{}\u00a0°C", "1,2{} sq ft", "{} m2"])
+@pytest.mark.parametrize("different", [8, 40])
+def test_amounts_with_a_unit_are_refused(altgrad, form, different):
+    text = table(["a", "label"], lambda i: [form.format(50 + i % different), "ab"[i % 2]], ";")
+    refusal = train(altgrad, text, status=2)
+    assert 'train.csv:2: column 1 ("a")' in refusal and "a number with a unit" in refusal
+
+
+def test_amounts_with_a_unit_are_categories_or_classes_when_asked(altgrad):
+    text = table(["dose", "x", "label"], lambda i: [f"{i % 5}0 mg", i % 7 / 2, "ab"[i % 2]])
+    assert 'categories of "dose" (5)' in train(altgrad, text, "data.categorical=dose")
+    assert "with a unit" in train(altgrad, text, "data.label=dose", out="asked", status=2)
+    told = train(altgrad, text, "data.label=dose", "data.task=classification", out="classes")
+    assert 'into "00 mg", "10 mg"' in told
+
+
+def test_text_that_starts_with_a_digit_stays_text(altgrad):
+    def row(i):
+        n = 1 + i % 8
+        dates = [f"2024-01-0{n}", f"{n} Jan 2024", f"{n}/3", f"{n}:30"]
+        return [*dates, f"{n}{'ABCD'[i % 4]}", f"{2 + i % 3} doors", "ab"[i % 2]]
+
+    assert "0 columns of numbers" in train(altgrad, table([*"abcdef", "label"], row))
+
+
 @pytest.mark.parametrize("name", ["CustomerID", "id_number", "index"])
 def test_an_id_with_gaps_is_left_out(altgrad, name):
     text = table([name, "x", "label"], lambda i: [i * i, i % 7 / 2, "ab"[i // 20]])

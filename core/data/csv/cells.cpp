@@ -99,6 +99,18 @@ bool looks_like_number(std::string_view cell) {
     return any_number(bare).has_value();
 }
 
+std::string_view unit_of(std::string_view cell) {
+    constexpr std::size_t longest = 12;
+    const std::size_t end = std::min(cell.find_first_not_of("+-0123456789., "), cell.size());
+    const std::string_view unit = trimmed(cell.substr(end));
+    // A digit can only be a power at the end, which rules out dates, times and codes.
+    const bool is_word =
+        unit.size() <= longest &&
+        std::min(unit.find_first_of("0123456789"), unit.size()) + 1 >= unit.size() &&
+        unit.find_first_of("/:_#") != 0;
+    return is_word && looks_like_number(cell.substr(0, end)) ? unit : std::string_view();
+}
+
 bool may_be_thousands(std::string_view number) {
     number.remove_prefix(std::min(number.find_first_of("0123456789.,"), number.size()));
     const std::size_t mark = number.find_first_of(".,");

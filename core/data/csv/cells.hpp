@@ -25,6 +25,9 @@ std::optional<double> any_number(std::string_view cell);
 // Whether people would read it as a number, as they do "$1,200.50", "12 %" or "(3)".
 bool looks_like_number(std::string_view cell);
 
+// What follows a number, as in "72 kg" or "3.5m2". Empty if the cell is not of that form.
+std::string_view unit_of(std::string_view cell);
+
 // Whether its one mark could as well separate thousands: "1,234" or "1.234", but not "0.234".
 bool may_be_thousands(std::string_view number);
 

@@ -7,6 +7,12 @@
 #include "data/csv/head.hpp"
 
 namespace altgrad {
+namespace {
+
+constexpr const char* categories_advice =
+    "If the column holds categories, list it in data.categorical.";
+
+}  // namespace
 
 ColumnReader::ColumnReader(TableReader& table, std::size_t column, Kind kind)
     : table_(&table),
@@ -80,6 +86,24 @@ void ColumnReader::check_kind() const {
     }
 }
 
+void ColumnReader::check_units() const {
+    constexpr std::size_t least = 5;  // fewer, as in "2 doors" and "4 doors", do well as categories
+    if (!is_open_) {
+        return;
+    }
+    std::map<std::string_view, std::vector<std::size_t>> by_unit;
+    for (std::size_t number = 0; number < words_.size(); ++number) {
+        by_unit[unit_of(words_[number])].push_back(number);
+    }
+    for (const auto& [unit, numbers] : by_unit) {
+        if (!unit.empty() && numbers.size() >= least && 2 * numbers.size() >= words_.size()) {
+            table_->refuse(uses_[numbers.front()].first_line, column_, words_[numbers.front()],
+                           "which is a number with a unit; move " + quoted_cell(unit) +
+                               " from the cells to the header.\n" + categories_advice);
+        }
+    }
+}
+
 void ColumnReader::refuse_stray(std::size_t line, std::string_view word) const {
     const Layout& layout = table_->layout();
     std::string fault = "which is not a number; correct it or leave it empty";
@@ -90,7 +114,8 @@ void ColumnReader::refuse_stray(std::size_t line, std::string_view word) const {
     if (layout.header_line == 0 && line == layout.first_line) {
         fault += ".\nIf this line is the header, " + table_->header_advice() + ".";
     } else if (is_open_ && !looks_like_number(word)) {
-        fault += ".\nIf the column holds categories, list it in data.categorical.";
+        fault += ".\n";
+        fault += categories_advice;
     }
     table_->refuse(line, column_, word, fault);
 }

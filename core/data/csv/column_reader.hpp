@@ -36,6 +36,9 @@ public:
     // After the last row: throws InputError if the words were strays among numbers.
     void check_kind() const;
 
+    // The same if they are amounts in one unit, which as categories would lose their order.
+    void check_units() const;
+
     std::string_view cell() const { return table_->cell(column_); }
     std::size_t column() const { return column_; }
     bool is_text() const { return is_text_; }

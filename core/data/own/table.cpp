@@ -187,6 +187,10 @@ Decoded Table::read_all() {
     }
     note_unlabelled(data.name, unlabelled);
     std::ranges::for_each(inputs_, &ColumnReader::check_kind);
+    std::ranges::for_each(inputs_, &ColumnReader::check_units);
+    if (request_.task != Task::classification) {
+        std::ranges::for_each(labels_, &ColumnReader::check_units);
+    }
     for (std::size_t index = 0; index < labels.size(); ++index) {
         labels_[index].check_kind();
         labels[index].name = rows_.layout().names[labels_[index].column()];
