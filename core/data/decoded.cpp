@@ -10,23 +10,42 @@
 namespace altgrad {
 namespace {
 
-Records relabelled(const Decoded& data, const std::vector<std::string>& classes) {
+constexpr std::int32_t no_match = -1;
+
+// For each of the data's classes, the number of the model's that has its name or its value.
+std::vector<std::int32_t> matching_classes(const Decoded& data,
+                                           const std::vector<std::string>& classes) {
     std::unordered_map<std::string, std::int32_t> numbers = places_of(classes);
     for (std::size_t index = 0; index < classes.size(); ++index) {
         numbers.emplace(plain_spelling(classes[index]), index);
     }
+    std::vector<std::int32_t> matches;
+    std::unordered_map<std::int32_t, std::string_view> matched;
+    for (const std::string& name : data.outputs) {
+        const auto found = numbers.find(numbers.contains(name) ? name : plain_spelling(name));
+        const std::int32_t match =
+            matches.emplace_back(found != numbers.end() ? found->second : no_match);
+        if (const auto [earlier, is_new] = matched.emplace(match, name);
+            match != no_match && !is_new && may_be_two_codes(any_number(name).value_or(0))) {
+            throw InputError(
+                "{} has the classes {:?} and {:?}, and the model has only {:?}; if they are one "
+                "class, spell them alike",
+                data.name, earlier->second, name, classes[match]);
+        }
+    }
+    return matches;
+}
+
+Records relabelled(const Decoded& data, const std::vector<std::string>& classes) {
+    const std::vector<std::int32_t> matches = matching_classes(data, classes);
     auto storage = std::make_shared<Storage>();
     storage->borrowed = data.records.owner;
     for (const std::int32_t label : data.records.labels) {
-        auto found = numbers.find(data.outputs[label]);
-        if (found == numbers.end()) {
-            found = numbers.find(plain_spelling(data.outputs[label]));
-        }
-        if (found == numbers.end()) {
+        if (matches[label] == no_match) {
             throw InputError("{} has the class {:?}, which is none of the model's {}", data.name,
                              data.outputs[label], classes.size());
         }
-        storage->labels.push_back(found->second);
+        storage->labels.push_back(matches[label]);
     }
     Records records = data.records;
     records.labels = storage->labels;

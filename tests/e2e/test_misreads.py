@@ -1,5 +1,7 @@
 """Files that could be read the wrong way without a word: each is read rightly, or refused."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -101,3 +103,24 @@ def test_a_category_that_is_a_number_matches_in_any_spelling(altgrad):
     rows = "zip,x\n101,1\n101.0,1\n102,1\n"
     answers = altgrad("predict", "out", "-", "--probabilities", input=rows).stdout.splitlines()
     assert answers[1] == answers[2] != answers[3]
+
+
+@pytest.mark.parametrize("twins", [("1.1", "1.10"), ("9007199254740992", "9007199254740993")])
+def test_classes_that_are_one_number_are_never_merged_unasked(altgrad, twins):
+    text = table(["x", "label"], lambda i: [i % 7 / 2, [*twins, "2"][i % 3]])
+    refusal = train(altgrad, text, "data.task=classification", status=2)
+    assert 'train.csv:3: the label "label" has both "{}" and "{}"'.format(*twins) in refusal
+    train(altgrad, text, "data.categorical=label")
+    assert sorted(altgrad.result()["outputs"]) == sorted([*twins, "2"])
+    train(altgrad, text, "data.task=regression", out="amounts")
+
+
+def test_a_test_file_may_respell_a_class_but_not_split_it(altgrad):
+    def evaluate(*labels, status=0):
+        rows = "x,label\n" + "".join(f"1,{label}\n" for label in labels)
+        return altgrad("eval", "out", "-", "--json", input=rows, status=status)
+
+    train(altgrad, table(["x", "label"], lambda i: [i % 7 / 2, ["1", "1.10"][i % 2]]))
+    confusion = json.loads(evaluate("1", "1.0", "1.1").stdout)["confusion"]
+    assert np.sum(confusion, axis=1).tolist() == [2, 1]
+    assert 'the classes "1.1" and "1.10"' in evaluate("1.1", "1.10", status=2).stderr

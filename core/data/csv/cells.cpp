@@ -123,6 +123,10 @@ std::string plain_spelling(std::string_view cell) {
     return number ? fmt::format("{}", *number + 0.0) : std::string(cell);
 }
 
+bool may_be_two_codes(double number) {
+    return number != std::trunc(number) || std::abs(number) >= 0x1p53;
+}
+
 std::string quoted_cell(std::string_view cell) {
     constexpr std::size_t longest = 60;
     return fmt::format("{:?}{}", cell.substr(0, longest), cell.size() > longest ? "..." : "");

@@ -34,6 +34,10 @@ bool may_be_thousands(std::string_view number);
 // One spelling for each number, so that "1.0" and "1" are the same class. Other text as it is.
 std::string plain_spelling(std::string_view cell);
 
+// Whether two spellings of this number may be two codes: 1.1 and 1.10, or more digits than a double
+// holds. 1, 01 and 1.0 are what tools make of one.
+bool may_be_two_codes(double number);
+
 // The start of a cell, in quotes, for a message.
 std::string quoted_cell(std::string_view cell);
 

@@ -78,6 +78,13 @@ void number_classes(Decoded& data, const LabelColumn& label, bool is_fitting) {
             data.name, quoted_cell(label.name), values.size(), label.values.size(),
             is_fitting ? "\nSet data.label to the column to predict." : "");
     }
+    if (const auto& other = label.respelling) {
+        throw InputError(
+            "{}:{}: the label {} has both {} and {}, which are one number.\nIf they are one class, "
+            "spell them alike; if they are two, list the column in data.categorical.",
+            data.name, other->line, quoted_cell(label.name), quoted_cell(other->before),
+            quoted_cell(other->cell));
+    }
     if (is_fitting && values.size() < 2) {
         throw InputError("{}: the label {} is {} in every row, so there is nothing to learn",
                          data.name, quoted_cell(label.name),
@@ -116,6 +123,16 @@ void gather_targets(Decoded& data, std::span<const LabelColumn> labels) {
 }
 
 }  // namespace
+
+void LabelColumn::spell(double value, std::string_view cell, std::size_t line) {
+    if (spellings.size() >= most_words) {
+        return;
+    }
+    const std::string& before = spellings.try_emplace(value, cell).first->second;
+    if (before != cell && !respelling && may_be_two_codes(value)) {
+        respelling = {line, before, std::string(cell)};
+    }
+}
 
 void settle_labels(Decoded& data, std::span<const LabelColumn> labels, const Request& request) {
     if (labels.front().values.empty()) {

@@ -16,7 +16,7 @@ namespace {
 void note_lookalikes(const std::string& name, const std::vector<std::string>& words) {
     std::map<std::string, const std::string*> seen;
     for (const std::string& word : words) {
-        std::string key = folded(word);
+        std::string key = folded(plain_spelling(word));
         key.erase(key.find_last_not_of('.') + 1);
         if (const auto [earlier, is_new] = seen.emplace(key, &word); !is_new) {
             note(fmt::format("warning: {} has both {} and {}, which count as different",

@@ -121,9 +121,8 @@ bool Table::read_labels(std::span<LabelColumn> labels) {
             return false;
         }
         labels[index].values.push_back(value);
-        if (labels.size() == 1 && !labels_[0].is_text() &&
-            labels[0].spellings.size() < most_words) {
-            labels[0].spellings.try_emplace(value, labels_[0].cell());
+        if (labels.size() == 1 && !labels_[0].is_text()) {
+            labels[0].spell(value, labels_[0].cell(), rows_.line());
         }
     }
     return true;
