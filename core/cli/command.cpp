@@ -35,6 +35,17 @@ void assign(std::vector<T>& target, const std::string& word, const std::string& 
     assign(target.emplace_back(), word, name);
 }
 
+// An empty word would pass for an option that was not given. With no word at all, CLI11 takes the
+// next option for the value.
+void require_value(const std::string& word, const std::string& name) {
+    if (word.empty()) {
+        throw CLI::ValidationError(name + " is empty; is a shell variable not set?");
+    }
+    if (name.starts_with("--") && word.starts_with("--")) {
+        throw CLI::ValidationError(fmt::format("{} needs a value before {}", name, word));
+    }
+}
+
 bool is_list(Command::Target target) {
     return std::holds_alternative<std::vector<std::string>*>(target) ||
            std::holds_alternative<std::vector<fs::path>*>(target);
@@ -44,9 +55,7 @@ CLI::Option* declare(CLI::App& app, const std::string& name, Command::Target tar
                      const std::string& help) {
     const CLI::callback_t read = [target, name](const CLI::results_t& words) {
         for (const std::string& word : words) {
-            if (word.empty()) {  // it would pass for an option that was not given
-                throw CLI::ValidationError(name + " is empty; is a shell variable not set?");
-            }
+            require_value(word, name);
             std::visit([&](auto* place) { assign(*place, word, name); }, target);
         }
         return true;

@@ -25,6 +25,8 @@ def test_help_and_version_go_to_standard_output(altgrad):
         (["run", "a.toml", "b.toml"], 'unexpected "b.toml"'),
         (["run", "a.toml", "--on-change", "ask"], "refuse|redo|keep"),
         (["run", "a.toml", "--out", ""], "--out is empty"),
+        (["run", "a.toml", "--out=", "--dry-run"], "--out needs a value before --dry-run"),
+        (["run", "a.toml", "--out", "--force"], "--out needs a value before --force"),
         (["run", "a.toml", "--shard", ""], "--shard is empty"),
         (["run", "a.toml", "--jobs", "2.5"], '--jobs takes a whole number, not "2.5"'),
         (["run", "a.toml"], "can't read a.toml"),
