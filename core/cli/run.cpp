@@ -1,6 +1,7 @@
 // altgrad run FILE
 #include <memory>
 
+#include "base/log.hpp"
 #include "cli/commands.hpp"
 #include "cli/single_run.hpp"
 #include "cli/study.hpp"
@@ -33,6 +34,7 @@ int run_as_study(const Context& context, const RunRequest& request, Study study)
                 "--on-change redo, or another --out");
         }
     }
+    const NotesOnce once;  // each run is checked, then made, and says the same both times
     StudyPlan plan(std::move(study), options);
     if (request.dry_run) {
         rehearse_study(context, plan);

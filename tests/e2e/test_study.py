@@ -168,6 +168,12 @@ def test_three_shards_one_of_them_killed_give_the_models_of_one_process(altgrad)
     assert [variant["n"] for variant in summary(altgrad).values()] == [3, 3]
 
 
+def test_what_every_run_has_to_say_is_said_once(altgrad):
+    altgrad.run(SMALL, out="start")
+    told = altgrad.run(STUDY, 'model.init={from="start/model.safetensors"}').stderr
+    assert told.count("scaled as the initial model's were") == 1
+
+
 def test_a_shard_names_what_is_missing(altgrad):
     shown = altgrad.run(STUDY, flags=["--shard", "2/3"]).stdout
     assert set(stamps(altgrad)) == {"trainer=bp/seed-2", "trainer=dfa/seed-2"}

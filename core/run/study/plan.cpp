@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/log.hpp"
 #include "base/memory.hpp"
 #include "run/memory.hpp"
 #include "run/study/folder.hpp"
@@ -44,7 +43,6 @@ StudyPlan::StudyPlan(Study study, StudyOptions options)
     if (!folder.empty()) {
         check_study_folder(study_, options_.destination);
     }
-    const NotesOnce once;
     share_machine(check_variants());
     if (!folder.empty() && !options_.destination.force) {
         check_folders(slots());

@@ -150,7 +150,6 @@ private:
 
 void run_study(StudyPlan& plan, std::span<const std::string> worker_command,
                const StudyObserver& observer) {
-    const NotesOnce once;
     std::vector<Slot> slots = plan.slots_left();
     Runner runner(plan, worker_command, observer);
     const auto first_run = std::ranges::find(slots, false, &Slot::is_trial);
