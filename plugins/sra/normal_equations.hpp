@@ -28,17 +28,24 @@ inline arma::mat class_targets(const ag::Network& net) {
     return targets;
 }
 
-// Products are f32 and their sums f64. They are taken about the first chunk's mean, so that an
-// input's offset costs no precision and a constant input adds no noise.
+inline double gram_bytes(const ag::Layer& layer) {
+    return sizeof(double) * std::pow(static_cast<double>(layer.inputs), 2);
+}
+
+struct Fit {
+    bool centred = false;  // of A and H less their means
+    double ridge = 0;      // relative to G's mean diagonal
+};
+
+// Products are f32 or f64, and their sums f64. They are taken about the first chunk's mean, so that
+// an input's offset costs no precision and a constant input adds no noise.
 class Moments {
 public:
-    Moments(ag::Host& host, const ag::Network& net, const ag::Layer& layer,
+    Moments(ag::Host& host, const ag::Network& net, const ag::Layer& layer, bool in_f64,
             const std::function<void(double)>& progress)
         : host_(host),
           samples_(static_cast<double>(net.samples())),
-          // With few samples a unit, G is nearly singular and f32's noise would hide its smaller
-          // directions. That is also when it is cheap beside its factorization.
-          in_f64_(net.samples() <= 4 * layer.inputs),
+          in_f64_(in_f64),
           gram_(layer.inputs, layer.inputs),
           cross_(layer.inputs, net.outputs() + 1),
           target_sum_(net.outputs()) {
@@ -53,18 +60,19 @@ public:
         }
     }
 
-    // With `centred`, of A and H less their means. `ridge` is relative to G's mean diagonal.
-    NormalEquations equations(bool centred, double ridge) && {
+    arma::uword varying_inputs() const { return arma::accu(gram_.diag() > 0); }
+
+    NormalEquations equations(const Fit& fit) && {
         const arma::vec residue = cross_.tail_cols(1) / samples_;
         const arma::vec mean = arma::conv_to<arma::vec>::from(origin_) + residue;
-        const arma::vec kept = centred ? arma::vec(mean.n_elem) : mean;
+        const arma::vec kept = fit.centred ? arma::vec(mean.n_elem) : mean;
         const arma::vec noise = noise_about(mean);
         for (arma::uword col = 0; col < gram_.n_cols; ++col) {
             const arma::uword below = gram_.n_rows - col;
             gram_.col(col).tail(below) +=
                 samples_ * (kept[col] * kept.tail(below) - residue[col] * residue.tail(below));
         }
-        gram_.diag() += ridge * arma::mean(gram_.diag());
+        gram_.diag() += fit.ridge * arma::mean(gram_.diag());
         return {Cholesky(std::move(gram_), noise),
                 cross_.head_cols(target_sum_.n_elem) + (kept - residue) * target_sum_.t(), mean,
                 target_sum_ / samples_};
@@ -130,3 +138,19 @@ private:
     arma::fmat shifted_;
     arma::fmat coded_;
 };
+
+// f32's noise hides G's smaller directions, and they matter where there are many: with few samples
+// a unit, or after a narrow layer. Only then are the products made in f64, at twice the time.
+inline NormalEquations normal_equations(ag::Host& host, const ag::Network& net,
+                                        const ag::Layer& layer, const Fit& fit,
+                                        const std::function<void(double)>& progress) {
+    if (net.samples() > 4 * layer.inputs) {
+        Moments moments(host, net, layer, false, progress);
+        const arma::uword varying = moments.varying_inputs();
+        NormalEquations equations = std::move(moments).equations(fit);
+        if (equations.gram.rank() + (varying / 20) >= varying) {
+            return equations;
+        }
+    }
+    return Moments(host, net, layer, true, progress).equations(fit);
+}

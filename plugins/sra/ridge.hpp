@@ -20,15 +20,19 @@ public:
             .at_least(0);
     }
 
+    static double memory(const ag::Network& net, const Options& /*options*/) {
+        return gram_bytes(net.last());
+    }
+
     Ridge(ag::Host& host, const ag::Network& net, const Options& options)
         : host_(host), net_(net), ridge_(options.ridge) {}
 
     // W (A A' + lambda I) = Y A'. A bias takes up the means, and is not shrunk.
     void solve(std::uint64_t /*pass*/) {
         const ag::Layer& last = net_.last();
-        const NormalEquations equations = Moments(host_, net_, last, [&](double done) {
-                                              host_.progress(done);
-                                          }).equations(static_cast<bool>(last.bias), ridge_);
+        const NormalEquations equations = normal_equations(
+            host_, net_, last, {.centred = static_cast<bool>(last.bias), .ridge = ridge_},
+            [&](double done) { host_.progress(done); });
         const arma::mat coding =
             net_.classifies() ? class_targets(net_) : arma::eye(last.width, last.width);
         const arma::mat weights = coding * equations.gram.solve(equations.cross).t();

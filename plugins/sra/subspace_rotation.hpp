@@ -10,11 +10,9 @@
 // of classes, and follow from the layer's normal equations.
 #pragma once
 
-#include <unistd.h>
-
+#include <algorithm>
 #include <altgrad/plugin.hpp>
 #include <array>
-#include <cmath>
 #include <optional>
 #include <span>
 #include <stdexcept>
@@ -73,7 +71,15 @@ public:
                 "it walks targets back through the activation, and relu has no inverse; under "
                 "[model] set activation = \"tanh\" (or \"sigmoid\" or \"leaky_relu\")");
         }
-        require_room_for_grams(net);
+    }
+
+    // The first layer's Gram matrix is kept while each later one is made.
+    static double memory(const ag::Network& net, const Options& /*options*/) {
+        double later = 0;
+        for (const ag::Layer& layer : net.hidden()) {
+            later = std::max(later, gram_bytes(net.after(layer)));
+        }
+        return gram_bytes(net.layer(0)) + later;
     }
 
     SubspaceRotation(ag::Host& host, const ag::Network& net, const Options& options)
@@ -116,25 +122,6 @@ public:
 private:
     static constexpr std::array sides{Order...};
 
-    // The first layer's Gram matrix is kept while each later one is made.
-    static void require_room_for_grams(const ag::Network& net) {
-        const auto gigabytes = [](const ag::Layer& layer) {
-            return sizeof(double) * std::pow(static_cast<double>(layer.inputs), 2) / 1e9;
-        };
-        const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES) * getpagesize()) / 1e9;
-        for (const ag::Layer& layer : net.layers()) {
-            const double needed =
-                gigabytes(layer) + (layer.index > 0 ? gigabytes(net.layer(0)) : 0);
-            if (needed > memory) {
-                throw std::invalid_argument(
-                    "a layer with " + std::to_string(layer.inputs) + " inputs needs " +
-                    std::to_string(std::lround(needed)) +
-                    " GB for its Gram matrix, more than this "
-                    "machine has; make it narrower, or use trainer = \"bp\"");
-            }
-        }
-    }
-
     static arma::mat in_f64(const ag::Tensor& tensor) {
         return arma::conv_to<arma::mat>::from(tensor.read());
     }
@@ -144,7 +131,7 @@ private:
                                         const std::function<void(double)>& progress) {
         std::optional<NormalEquations>& kept = layer.index == 0 ? first_ : later_;
         if (!kept) {
-            kept.emplace(Moments(host_, net_, layer, progress).equations(false, options_.ridge));
+            kept.emplace(normal_equations(host_, net_, layer, {.ridge = options_.ridge}, progress));
         }
         return *kept;
     }

@@ -227,11 +227,6 @@ TEST_CASE("rotation refuses relu and regression, naming what to use instead") {
     CHECK(Rig("lsra", {.widths = {7, 5}, .activation = Activation::relu}).refusal().empty());
 }
 
-TEST_CASE("rotation refuses a layer whose Gram matrix can't fit in memory") {
-    CHECK_THAT(Rig("lsra", {.widths = {1, 2'000'000, 1, 2}}).refusal(),
-               ContainsSubstring("32000 GB"));
-}
-
 TEST_CASE("ridge meets its normal equations, however the samples fall into chunks") {
     const Task task = GENERATE(Task::classification, Task::regression);
     const bool bias = GENERATE(true, false);
@@ -261,4 +256,25 @@ TEST_CASE("least squares keeps its precision on inputs with large offsets and un
     const mat expected = arma::solve(x.t(), (2 * rig.targets() - 1).t()).t();
     const mat ratios = arma::join_rows(rig.weights(0), rig.bias(0)) / expected;
     CHECK(arma::abs(ratios - 1).max() < 1e-3);
+}
+
+TEST_CASE("least squares finds the small directions of a wide layer after a narrow one") {
+    Rig rig("ridge", {.widths = {2, 40, 3}, .bias = false, .samples = 2000}, {{"ridge", 0.0}});
+    const Plain start(rig);
+    const mat a = start.forward(arma::conv_to<mat>::from(rig.inputs)).a[1];
+
+    // Classes that follow a direction whose square is lost in f32, and well within f64.
+    mat left;
+    mat right;
+    arma::vec values;
+    arma::svd_econ(left, values, right, a);
+    const arma::uword small = arma::find(values < 1e-4 * values[0], 1).eval()[0];
+    REQUIRE(values[small] > 2e-5 * values[0]);
+    for (arma::uword sample = 0; sample < a.n_cols; ++sample) {
+        rig.labels[sample] = right(sample, small) > 0 ? 1 : 0;
+    }
+    rig.solve();
+    const arma::vec wanted = 2 * rig.targets().row(1).t() - 1;
+    const arma::vec fitted = a.t() * rig.weights(1).row(1).t();
+    CHECK(arma::dot(fitted, right.col(small)) / arma::dot(wanted, right.col(small)) > 0.9);
 }
