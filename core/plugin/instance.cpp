@@ -49,6 +49,17 @@ void check_trainable(const Trainer& trainer, const OptionValues& options,
     }
 }
 
+double own_memory(const Trainer& trainer, const OptionValues& options,
+                  const Architecture& architecture, const Problem& problem) {
+    if (trainer.calls.memory == nullptr) {
+        return 0;
+    }
+    const NetworkDescription network(architecture, problem);
+    const Running running(trainer.library.path);
+    const double bytes = trainer.calls.memory(network.get(), to_abi(trainer, options).data());
+    return bytes > 0 ? bytes : 0;  // NaN too
+}
+
 template <class Call>
 void Instance::call(const Call& into_plugin) {
     const ag_status status =
@@ -116,12 +127,6 @@ std::uint64_t Instance::solve(std::uint64_t pass) {
 void Instance::after_step(const Batch& batch) {
     if (trainer_.calls.after_step != nullptr) {
         call([&] { return trainer_.calls.after_step(self_, services_->describe(batch)); });
-    }
-}
-
-void Instance::after_epoch(std::uint64_t epoch) {
-    if (trainer_.calls.after_epoch != nullptr) {
-        call([&] { return trainer_.calls.after_epoch(self_, epoch); });
     }
 }
 

@@ -46,6 +46,10 @@ struct Problem {
 void check_trainable(const Trainer& trainer, const OptionValues& options,
                      const Architecture& architecture, const Problem& problem);
 
+// The bytes that a trainer says it allocates for itself, for a model that it can train.
+double own_memory(const Trainer& trainer, const OptionValues& options,
+                  const Architecture& architecture, const Problem& problem);
+
 // Its message names the trainer and its library.
 struct PluginError : RunError {
     PluginError(const Trainer& trainer, std::string why)
@@ -74,7 +78,6 @@ public:
     void step(const Batch& batch, View scores);
     std::uint64_t solve(std::uint64_t pass);  // returns how many passes there are
     void after_step(const Batch& batch);
-    void after_epoch(std::uint64_t epoch);
     void predict(ConstView inputs, View scores);
 
     // The stage's optimizer, at its scheduled rate, for the steps that follow.

@@ -52,13 +52,7 @@ bool Learner::train_batch() {
     }
     learn_from(next_picks(epoch), epoch);
     instance_.after_step(pass_.batch());
-
-    const bool ends_epoch = (state_.step + 1) % steps_per_epoch() == 0;
-    if (ends_epoch) {
-        instance_.after_epoch(epoch);
-    }
-    ++state_.step;
-    return ends_epoch;
+    return ++state_.step % steps_per_epoch() == 0;
 }
 
 void Learner::learn_from(std::span<const std::uint32_t> picks, std::uint64_t epoch) {

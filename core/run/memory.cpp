@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "plugin/instance.hpp"
 #include "run/alignment.hpp"
 
 namespace altgrad {
@@ -20,14 +21,12 @@ double moment_count(const OptimizerSettings& optimizer) {
     }
 }
 
-// In floats, beyond the weights. What a plugin allocates for itself is not known here.
+// What the host holds for a stage, in floats, beyond the weights.
 double stage_floats(const Job& job, const Stage& stage, double weights) {
-    const std::vector<std::size_t>& widths = job.architecture.widths;
     if (stage.trainer->level == Level::solver) {
-        // The least that a least-squares solver holds: the last layer's Gram matrix, in f64.
-        const auto side = static_cast<double>(widths[widths.size() - 2]);
-        return 2 * side * side;
+        return 0;
     }
+    const std::vector<std::size_t>& widths = job.architecture.widths;
     const auto batch = static_cast<double>(std::min(stage.batch, job.data.train.size()));
     const double activations_and_errors =
         2 * batch * std::accumulate(widths.begin(), widths.end(), 0.0);
@@ -48,10 +47,12 @@ double memory_needed(const Job& job) {
     }
     double most = 0;
     for (const Stage* stage : enabled_stages(job.pipeline)) {
-        most = std::max(most, stage_floats(job, *stage, weights));
+        const double own = own_memory(*stage->trainer, stage->options, job.architecture,
+                                      {job.data.schema().task, job.data.train.size()});
+        most = std::max(most, (sizeof(float) * stage_floats(job, *stage, weights)) + own);
     }
     // A matrix is held packed and dense, and the weights once more as they are saved.
-    return sizeof(float) * ((3 * weights) + most);
+    return (3 * sizeof(float) * weights) + most;
 }
 
 }  // namespace altgrad

@@ -71,7 +71,7 @@ TEST_CASE("descriptors keep their layout") {
         CHECK(Numbers{AT(struct_size), AT(level), AT(id), AT(summary), AT(options),
                       AT(option_count), AT(create),
                       AT(destroy)} == Numbers{0, 4, 8, 16, 24, 32, 40, 48});
-        CHECK(Numbers{AT(signal), AT(step), AT(solve), AT(check), AT(after_step), AT(after_epoch),
+        CHECK(Numbers{AT(signal), AT(step), AT(solve), AT(check), AT(memory), AT(after_step),
                       AT(optimizer), AT(extension),
                       sizeof(Struct)} == Numbers{56, 64, 72, 80, 88, 96, 104, 112, 120});
     }

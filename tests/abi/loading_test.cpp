@@ -30,11 +30,11 @@ TEST_CASE("a plugin with shorter or longer structs loads and works") {
 
     TrainingState state{Network({{2, 3, 2}})};
     check_trainable(trainer, {}, state.network.architecture, {});
+    CHECK(own_memory(trainer, {}, state.network.architecture, {}) == 0);
     Instance instance(trainer, {}, state, {}, Stream(1), {});
     Matrix out(3, 1);
     instance.signal({}, 0, out.edit());
     instance.after_step({});
-    instance.after_epoch(0);
     CHECK(out.values()(2, 0) == 1);
 }
 

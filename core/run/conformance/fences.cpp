@@ -202,11 +202,6 @@ Trainer fenced(const Trainer& trainer) {
             return settle(calls.after_step(self, real.call.fence(batch, real.layers)));
         };
     }
-    if (calls.after_epoch != nullptr) {
-        outer.calls.after_epoch = [](void* self, std::uint64_t epoch) {
-            return settle(calls.after_epoch(self, epoch));
-        };
-    }
     if (trainer.predicts()) {
         outer.predictor.predict = [](void* self, const ag_tensor* inputs, const ag_tensor* scores) {
             return settle(

@@ -309,9 +309,12 @@ typedef struct ag_trainer {
     ag_status (*check)(const ag_network* network, const ag_value* options, char* reason,
                        size_t capacity);
 
-    /* Called once a batch's update, or an epoch (from 0), is done. Not for solvers. */
+    /* The most bytes that an instance allocates for itself, on a network that `check` has
+     * accepted and shown as it is there. The host refuses a run that would not fit. */
+    double (*memory)(const ag_network* network, const ag_value* options);
+
+    /* Called once a batch's update is done. Not for solvers. */
     ag_status (*after_step)(void* self, const ag_batch* batch);
-    ag_status (*after_epoch)(void* self, uint64_t epoch);
 
     /* The optimizer that suits this rule, used where the pipeline names none. */
     const ag_optimizer* optimizer;

@@ -12,10 +12,10 @@
 //
 // and any of these:
 //
-//     static void check(const ag::Network&, const Options&);  // throws to refuse
+//     static void check(const ag::Network&, const Options&);     // throws to refuse
+//     static double memory(const ag::Network&, const Options&);  // its own bytes
 //     void after_step(const ag::Batch&);
-//     void after_epoch(std::uint64_t epoch);
-//     std::uint64_t passes() const;                           // a solver's; else 1
+//     std::uint64_t passes() const;                              // a solver's; else 1
 //     void predict(const arma::fmat& inputs, arma::fmat& scores);
 //
 // An exception from any of them ends the stage with its message.
@@ -73,15 +73,13 @@ public:
             trainer.solve = solve;
         }
         trainer.check = check;
+        if constexpr (requires { &Rule::memory; }) {
+            trainer.memory = memory;
+        }
         if constexpr (requires { &Rule::after_step; }) {
             trainer.after_step = [](void* self, const ag_batch* batch) {
                 return call(self,
                             [&](Instance& it) { it.rule_.after_step(it.batch_.show(*batch)); });
-            };
-        }
-        if constexpr (requires { &Rule::after_epoch; }) {
-            trainer.after_epoch = [](void* self, std::uint64_t epoch) {
-                return call(self, [&](Instance& it) { it.rule_.after_epoch(epoch); });
             };
         }
         if constexpr (requires { &Rule::predict; }) {
@@ -133,6 +131,15 @@ private:
                 }
             },
             [&](const char* text) { std::snprintf(reason, capacity, "%s", text); });
+    }
+
+    // An estimate that fails is no reason to refuse a run.
+    static double memory(const ag_network* network, const ag_value* values) {
+        double bytes = 0;
+        guarded(
+            [&] { bytes = Rule::memory(Network(nullptr, *network), declaration().parse(values)); },
+            [](const char* /*reason*/) {});
+        return bytes;
     }
 
     static ag_status signal(void* self, const ag_batch* batch, std::uint32_t layer,
