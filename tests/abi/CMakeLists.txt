@@ -29,3 +29,8 @@ endforeach()
 add_test_plugin(throwing_start throwing.cpp)
 add_test_plugin(throwing_entry throwing.cpp)
 add_test_plugin(faulty faulty.c)
+
+# It sees only the header beside it. tests/e2e/test_frozen.py trains with it.
+add_library(abi_frozen MODULE 1.0/frozen.c)
+set_target_properties(abi_frozen PROPERTIES PREFIX "" OUTPUT_NAME frozen C_STANDARD 99
+    LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/1.0")
