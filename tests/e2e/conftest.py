@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -26,6 +27,11 @@ hidden = [24]
 trainer = "bp"
 epochs = 2
 """
+
+
+def blocks(markdown):
+    """The language and the text of each of a page's listings."""
+    return re.findall(r"^```(\w+)\n(.*?)^```$", markdown.read_text(), re.MULTILINE | re.DOTALL)
 
 
 class Altgrad:

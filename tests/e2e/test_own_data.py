@@ -4,13 +4,12 @@ import contextlib
 import csv
 import io
 import json
-import re
 import subprocess
 import threading
 
 import numpy as np
 import pytest
-from conftest import PLUGINS, ROOT, SMALL
+from conftest import PLUGINS, ROOT, SMALL, blocks
 
 OWN = """\
 [data]
@@ -74,7 +73,7 @@ def rows(altgrad):
 
 def by_the_manual(altgrad, rows):
     """The last layer's outputs and the answers, by the manual's lines and NumPy."""
-    lines = re.search(r"```python\n(.*?)```", (ROOT / "docs/predict.md").read_text(), re.S)[1]
+    lines = next(text for kind, text in blocks(ROOT / "docs/predict.md") if kind == "python")
     names = {}
     with contextlib.chdir(altgrad.model().parent):
         exec(lines, names)

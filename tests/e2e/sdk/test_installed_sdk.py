@@ -2,13 +2,12 @@
 
 import json
 import os
-import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from conftest import BUILD, ROOT
+from conftest import BUILD, ROOT, blocks
 
 SYSTEM_PATH = "/usr/bin:/bin"
 STRICT = "-Wall -Wextra -Wpedantic -Wshadow -Werror"
@@ -39,10 +38,6 @@ def shell(prefix, tmp_path):
         return done.stdout
 
     return run
-
-
-def blocks(markdown):
-    return re.findall(r"^```(\w+)\n(.*?)^```$", markdown.read_text(), re.MULTILINE | re.DOTALL)
 
 
 def accuracies(project):
@@ -108,6 +103,17 @@ def test_the_installation_has_the_manual_and_the_licences(prefix):
     folder = prefix / "share/doc/altgrad"
     for file in ("README.md", "LICENSE", "docs/pipeline.md", "licences/d3/LICENSE"):
         assert (folder / file).is_file()
+
+
+def test_the_readmes_plugin_learns(shell, tmp_path):
+    [listing] = (text for language, text in blocks(ROOT / "README.md") if language == "cpp")
+    shell("altgrad plugin new mine")
+    project = tmp_path / "mine"
+    (project / "rule.cpp").write_text(listing)
+    shell(
+        "cmake -B build\ncmake --build build\naltgrad run pipeline.toml --plugin-dir build", project
+    )
+    assert accuracies(project)["mine"] >= 0.9
 
 
 def test_the_tutorial_works_as_written(shell, tmp_path):
