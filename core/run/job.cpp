@@ -96,10 +96,10 @@ Job prepare_job(Pipeline pipeline, const DataLoader& load) {
     if (job.initial) {
         check_initial_model(job);
     }
+    check_stages(job);
     require_memory(memory_needed(job),
                    fmt::format("a {} network", fmt::join(job.architecture.widths, "-")),
                    "make model.hidden or the batch smaller");
-    check_stages(job);
     return job;
 }
 
