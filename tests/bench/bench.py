@@ -4,8 +4,10 @@ import argparse
 import json
 import os
 import random
+import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +19,14 @@ from cells import random_cells, standard_cells
 
 SYNTHETIC = ["cells", "random"]
 ON_MNIST = ["whole-run", "sharing", "bf16-accuracy", "rotation", "wide-rotation"]
+SCRIPTS = ["rules", "large-table", "small-tables"]  # their imports stay out of this process
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(SYNTHETIC + ON_MNIST)} (all)")
+    parser.add_argument(
+        "parts", nargs="*", help=f"of {', '.join(SYNTHETIC + ON_MNIST + SCRIPTS)} (all)"
+    )
     parser.add_argument("--quick", action="store_true", help="the cells alone, in two minutes")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--mnist", type=Path, help="the folder of MNIST's four .gz files")
@@ -30,11 +35,18 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if arguments.quick:
         arguments.parts, arguments.rounds = arguments.parts or ["cells"], 2
-    allowed = SYNTHETIC + (ON_MNIST if arguments.mnist else [])
+    allowed = SYNTHETIC + (ON_MNIST if arguments.mnist else []) + SCRIPTS
     arguments.parts = arguments.parts or allowed
     for part in set(arguments.parts) - set(allowed):
         parser.error(f"{part} needs --mnist" if part in ON_MNIST else f"there is no part {part}")
     return arguments
+
+
+def run_script(part: str) -> list[str]:
+    """Shows what it prints, and returns those lines."""
+    printed = program.launch(sys.executable, "-m", part.replace("-", "_")).output
+    print(printed, end="")
+    return printed.splitlines()
 
 
 def measure(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
@@ -49,6 +61,7 @@ def measure(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
         "rotation": lambda: rotation.against_literal(folder, data, (rounds + 1) // 2),
         "wide-rotation": lambda: rotation.against_peak(folder, data, field.peak("f32")),
     }
+    parts |= {name: partial(run_script, name) for name in SCRIPTS}
     if "bf16" not in field.precisions:
         print("This CPU has no bf16 products, so nothing is measured in bf16.")
         del parts["bf16-accuracy"]

@@ -10,3 +10,5 @@ dependencies:
   - jaxlib=0.10=cpu*
   - mlpack=4.7
   - cereal=1.3
+  - pandas=3
+  - scikit-learn=1

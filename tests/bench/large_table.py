@@ -1,10 +1,11 @@
-"""Loading a CSV of 50 columns beside pandas, and predicting: large_table.py ALTGRAD FOLDER ROWS."""
+"""Loading a CSV of 50 columns beside pandas, and predicting for it."""
 
-import os
-import subprocess
+import contextlib
 import sys
-import time
+import tempfile
 from pathlib import Path
+
+import program
 
 PIPELINE = 'data.train = "t.csv"\nstage = [{ trainer = "bp", epochs = 1, batch = 1024 }]\n'
 
@@ -17,35 +18,29 @@ np.savetxt("t.csv", np.c_[x, x[:, 0] > 0], ["%.6f"] * 50 + ["%d"], ",", header=n
 """
 
 PANDAS = """
-import sys, time, pandas
+import time, pandas
 start = time.perf_counter()
 pandas.read_csv("t.csv")
-print(f"read_csv alone: {time.perf_counter() - start:.2f} s", file=sys.stderr)
+print(f"  read_csv alone: {time.perf_counter() - start:.2f} s")
 """
 
 
-def measure(name: str, *command: str) -> None:
-    start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"{name} failed")
-    print(f"{name}: {time.perf_counter() - start:.2f} s, {usage.ru_maxrss * 1024 / 1e6:.0f} MB")
+def show(name: str, *command: str | Path) -> str:
+    finished = program.launch(*command)
+    print(f"  {name}: {finished.seconds:.2f} s, {finished.peak_bytes / 1e6:.0f} MB")
+    return finished.output
 
 
-def main(program: str, folder: str, rows: str) -> None:
-    altgrad = str(Path(program).resolve())
-    place = Path(folder, rows)
-    place.mkdir(parents=True, exist_ok=True)
-    os.chdir(place)
-    if not Path("out/model.safetensors").exists():
-        subprocess.run([sys.executable, "-c", WRITE, rows], check=True)
-        Path("p.toml").write_text(PIPELINE)
-        subprocess.run([altgrad, "run", "p.toml", "--out", "out", "--quiet"], check=True)
-    measure("pandas", sys.executable, "-c", PANDAS)
-    measure("altgrad loads", altgrad, "run", "p.toml", "--dry-run", "--quiet")
-    measure("altgrad predicts", altgrad, "predict", "out", "t.csv")
+def main() -> None:
+    for rows in (100_000, 1_000_000):
+        print(f"{rows:,} rows")
+        with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+            program.launch(sys.executable, "-c", WRITE, str(rows))
+            program.run_pipeline(Path(folder), PIPELINE)
+            print(show("pandas", sys.executable, "-c", PANDAS), end="")
+            show("altgrad loads", program.PROGRAM, "run", "pipeline.toml", "--dry-run", "--quiet")
+            show("altgrad predicts", program.PROGRAM, "predict", "run", "t.csv")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

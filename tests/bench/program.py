@@ -12,6 +12,7 @@ import numpy as np
 from cells import LEARNING_RATE, MOMENTUM, Cell
 
 BUILD = Path(__file__).parents[2] / "build"
+PROGRAM = BUILD / "bin" / "altgrad"
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def run_pipeline(folder: Path, text: str) -> tuple[dict[str, Any], Finished]:
     folder.mkdir(exist_ok=True)
     file, out = folder / "pipeline.toml", folder / "run"
     file.write_text(text)
-    finished = launch(BUILD / "bin/altgrad", "run", file, "--out", out, "--force", "--quiet")
+    finished = launch(PROGRAM, "run", file, "--out", out, "--force", "--quiet")
     return json.loads((out / "result.json").read_text()), finished
 
 

@@ -1,14 +1,12 @@
-"""altgrad's defaults beside scikit-learn's MLP on the same splits: small_tables.py ALTGRAD."""
+"""altgrad's defaults beside scikit-learn's MLP on the same splits."""
 
-import json
-import subprocess
-import sys
 import tempfile
 import warnings
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import program
 from sklearn import datasets
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.model_selection import train_test_split
@@ -19,15 +17,12 @@ from sklearn.preprocessing import StandardScaler
 PIPELINE = 'data = { train = "train.csv", test = "test.csv" }\nstage = [{ trainer = "bp" }]\n'
 
 
-def ours(command: list[str], train: Any, test: Any) -> float:
+def ours(train: Any, test: Any) -> float:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         train.to_csv(folder / "train.csv", index=False)
         test.to_csv(folder / "test.csv", index=False)
-        (folder / "p.toml").write_text(PIPELINE)
-        words = [command[0], "run", folder / "p.toml", "--out", folder / "out", *command[1:]]
-        subprocess.run(list(map(str, words)), check=True, capture_output=True)
-        figures = json.loads((folder / "out/result.json").read_text())["test"]
+        figures = program.run_pipeline(folder, PIPELINE)[0]["test"]
     return float(figures.get("accuracy", figures.get("r2")))
 
 
@@ -36,7 +31,7 @@ def theirs(model: Any, train: Any, test: Any) -> float:
     return float(scaled.score(test.iloc[:, :-1], test.target))
 
 
-def main(command: list[str]) -> None:
+def main() -> None:
     warnings.simplefilter("ignore")  # its default 200 epochs end with a warning
     for name in ("wine", "breast_cancer", "diabetes"):
         table = getattr(datasets, f"load_{name}")(as_frame=True).frame
@@ -48,7 +43,7 @@ def main(command: list[str]) -> None:
                 model = TransformedTargetRegressor(regressor, transformer=StandardScaler())
                 strata = None
             parts = train_test_split(table, test_size=0.2, random_state=seed, stratify=strata)
-            scores.append((ours(command, *parts), theirs(model, *parts)))
+            scores.append((ours(*parts), theirs(model, *parts)))
         mine, peer = np.transpose(scores)
         print(
             f"{name}: altgrad {mine.mean():.4f}, scikit-learn {peer.mean():.4f},"
@@ -57,4 +52,4 @@ def main(command: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

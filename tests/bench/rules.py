@@ -1,23 +1,21 @@
 """Times an epoch of each rule in altgrad and in PyTorch, turn by turn on the same cores.
 
-Needs a Python with PyTorch. Both train on the same made-up images and leave out start-up and
-evaluation; their accuracies are shown only to confirm that both learn.
+Both train on the same made-up images and leave out start-up and evaluation;
+their accuracies are shown only to confirm that both learn.
 """
 
-import argparse
-import json
 import os
 import statistics
 import struct
-import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import program
 import torch
+from peers.torch_rules import RULES
 from torch import Tensor
-from torch_rules import RULES
 
 CLASSES = 10
 
@@ -28,9 +26,13 @@ class Network:
     hidden: list[int]
     batch: int
     rows: int
+    rounds: int  # whose median counts
 
 
-NETWORKS = {"small": Network(8, [128, 128], 32, 6400), "large": Network(28, [512, 512], 128, 5120)}
+NETWORKS = {
+    "small": Network(8, [128, 128], 32, 6400, rounds=5),
+    "large": Network(28, [512, 512], 128, 5120, rounds=3),
+}
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,10 @@ def make_images(network: Network, folder: Path) -> tuple[Tensor, Tensor]:
     return pixels / 127.5 - 1, labels
 
 
-def altgrad_epoch(program: Path, rule: str, network: Network, folder: Path) -> Epoch:
+def altgrad_epoch(rule: str, network: Network, folder: Path) -> Epoch:
     descent = f'epochs = 1\nbatch = {network.batch}\noptimizer = {{ kind = "adam", lr = 1e-3 }}'
-    pipeline = folder / "pipeline.toml"
-    pipeline.write_text(f"""
+    pipeline = f"""
         data = {{ source = "mnist", dir = "." }}
-        compute.threads = {torch.get_num_threads()}
         [model]
         hidden = {network.hidden}
         activation = "{"relu" if rule == "ff" else "tanh"}"
@@ -67,11 +67,8 @@ def altgrad_epoch(program: Path, rule: str, network: Network, folder: Path) -> E
         trainer = "{rule}"
         {"" if rule == "ridge" else descent}
         {"options.warmup = 0" if rule == "weight-mirror" else ""}
-    """)
-    out = folder / "run"
-    command = [str(program), "run", str(pipeline), "--out", str(out), "--force", "--quiet"]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    result = json.loads((out / "result.json").read_text())
+    """
+    result, _ = program.run_pipeline(folder, pipeline)
     return Epoch(result["stages"][0]["train_seconds"], result["train"]["accuracy"])
 
 
@@ -83,19 +80,19 @@ def torch_epoch(rule: str, network: Network, x: Tensor, labels: Tensor) -> Epoch
     return Epoch(seconds, (trainer.scores(x).argmax(1) == labels).float().mean().item())
 
 
-def compare(program: Path, name: str, rules: list[str], rounds: int) -> list[float]:
+def compare(name: str) -> list[float]:
     """Prints a row for each rule, and returns how many times faster altgrad is."""
     network = NETWORKS[name]
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
         x, labels = make_images(network, Path(folder))
-        for rule in rules:
+        for rule in RULES:
             torch_epoch(rule, network, x[: 2 * network.batch], labels[: 2 * network.batch])
             ours, theirs = [], []
-            for _ in range(rounds):
+            for _ in range(network.rounds):
                 theirs.append(torch_epoch(rule, network, x, labels))
                 time.sleep(0.2)  # until PyTorch's threads stop spinning
-                ours.append(altgrad_epoch(program, rule, network, Path(folder)))
+                ours.append(altgrad_epoch(rule, network, Path(folder)))
             mine, peer = (statistics.median(e.seconds for e in side) for side in (ours, theirs))
             ratios.append(peer / mine)
             print(
@@ -107,24 +104,12 @@ def compare(program: Path, name: str, rules: list[str], rounds: int) -> list[flo
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    built = Path(__file__).resolve().parents[3] / "build" / "bin" / "altgrad"
-    parser.add_argument("--program", type=Path, default=built)
-    parser.add_argument("--rules", nargs="+", choices=RULES, default=list(RULES))
-    parser.add_argument("--networks", nargs="+", choices=NETWORKS, default=list(NETWORKS))
-    parser.add_argument("--rounds", type=int, default=3, help="the median of these counts")
-    options = parser.parse_args()
-
     torch.manual_seed(1)
     torch.set_num_threads(len(os.sched_getaffinity(0)))
     torch.set_flush_denormal(True)
     print("network rule           altgrad ms PyTorch ms   ratio  accuracy of each")
     with torch.inference_mode():
-        ratios = [
-            ratio
-            for name in options.networks
-            for ratio in compare(options.program, name, options.rules, options.rounds)
-        ]
+        ratios = [ratio for name in NETWORKS for ratio in compare(name)]
     print(f"geometric mean {statistics.geometric_mean(ratios):.2f}, least {min(ratios):.2f}")
 
 
