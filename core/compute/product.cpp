@@ -37,6 +37,10 @@ Division choose_division(const Product& product, std::size_t parts) {
     if (!weights.is_packed || product.b.transposed) {
         return Division::any;
     }
+    // Many samples through few units: the weights are less to move than the activations.
+    if (product.b.cols() >= std::max<std::size_t>(256, 2 * product.a.rows())) {
+        return Division::cols;
+    }
     if (!product.a.transposed) {
         return by_inputs(weights) ? Division::terms : Division::rows;
     }

@@ -50,7 +50,9 @@ public:
           cross_(layer.inputs, net.outputs() + 1),
           target_sum_(net.outputs()) {
         // Adding a product into G is a pass over it, which a wide layer spreads over more samples.
-        const std::uint64_t chunk = std::clamp<std::uint64_t>(layer.inputs / 2, 1024, 2048);
+        // A narrow layer's chunks stay in the cache.
+        const std::uint64_t chunk =
+            layer.inputs < 256 ? 512 : std::clamp<std::uint64_t>(layer.inputs / 2, 1024, 2048);
         for (std::uint64_t first = 0; first < net.samples(); first += chunk) {
             progress(static_cast<double>(first) / samples_);
             const ag::Batch& batch = host.read(layer, first, chunk);
