@@ -16,25 +16,33 @@ double page_size() {
     return static_cast<double>(::sysconf(_SC_PAGESIZE));
 }
 
-double resident_bytes() {
-    double all_pages = 0;
+double physical_limit() {
+    return std::min(static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * page_size(),
+                    memory_quota(control_groups()));
+}
+
+double address_limit() {
+    rlimit space{RLIM_INFINITY, RLIM_INFINITY};
+    ::getrlimit(RLIMIT_AS, &space);
+    return static_cast<double>(space.rlim_cur);
+}
+
+double memory_left() {
+    double mapped_pages = 0;
     double resident_pages = 0;
-    std::ifstream("/proc/self/statm") >> all_pages >> resident_pages;
-    return resident_pages * page_size();
+    std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+    return std::min(physical_limit() - (resident_pages * page_size()),
+                    address_limit() - (mapped_pages * page_size()));
 }
 
 }  // namespace
 
 double memory_limit() {
-    double limit = static_cast<double>(::sysconf(_SC_PHYS_PAGES)) * page_size();
-    if (rlimit space{}; ::getrlimit(RLIMIT_AS, &space) == 0) {
-        limit = std::min(limit, static_cast<double>(space.rlim_cur));
-    }
-    return std::min(limit, memory_quota(control_groups()));
+    return std::min(physical_limit(), address_limit());
 }
 
 void require_memory(double bytes, std::string_view what, std::string_view advice) {
-    const double room = std::max(memory_limit() - resident_bytes(), 0.0);
+    const double room = std::max(memory_left(), 0.0);
     if (bytes > room) {
         throw InputError("{} needs about {} of memory, and {} is left; {}", what,
                          format_bytes(bytes), format_bytes(room), advice);
