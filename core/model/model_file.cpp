@@ -219,6 +219,9 @@ InitialModel load_initial_model(const fs::path& path) {
             model.architecture = metadata->architecture;
             model.schema = metadata->schema;
             model.trainer = metadata->trainer;
+            if (model.trainer.needed) {
+                model.trainer_state = tensors_under(file, trainer_prefix);
+            }
         }
         return model;
     });

@@ -57,6 +57,7 @@ struct InitialModel {
     std::optional<Architecture> architecture;
     std::optional<Schema> schema;
     TrainerRecord trainer;
+    Tensors trainer_state;  // where it is needed to predict
 };
 
 // Reads layers.K.weight and layers.K.bias from any safetensors file. Throws InputError.

@@ -51,7 +51,7 @@ ConstView Predictor::scores(ConstView inputs) {
 
 Figures Predictor::evaluate(const Samples& samples) {
     Measurement measurement(schema(), output());
-    scorer_.evaluate(samples, [&](const Batch& chunk, ConstView scores) {
+    scorer_.score_chunks(samples, [&](const Batch& chunk, ConstView scores) {
         require_finite(scores);
         measurement.add(chunk, scores);
     });

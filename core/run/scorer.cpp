@@ -29,19 +29,21 @@ ConstView Scorer::finish() {
     return scores;
 }
 
-Tally Scorer::evaluate(const Samples& samples, const Visitor& visit) {
-    Tally tally;
+void Scorer::score_chunks(const Samples& samples, const Visitor& visit) {
     for (std::size_t first = 0; first < samples.size(); first += chunk_samples) {
         pass_.gather(samples, first, std::min(chunk_samples, samples.size() - first));
         const ConstView scores = finish();
-        const Batch& chunk = pass_.batch();
+        visit(pass_.batch(), scores);
+    }
+}
+
+Tally Scorer::evaluate(const Samples& samples) {
+    Tally tally;
+    score_chunks(samples, [&](const Batch& chunk, ConstView scores) {
         const double loss = loss_sum(network_.architecture.output, scores, chunk.targets,
                                      outputs_.shaped(scores.rows, scores.cols));
         add_to_tally(tally, loss, scores, chunk.labels);
-        if (visit) {
-            visit(chunk, scores);
-        }
-    }
+    });
     return tally;
 }
 

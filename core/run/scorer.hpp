@@ -17,9 +17,12 @@ public:
     // The last layer's Z for scaled inputs; valid until the next call.
     ConstView scores(ConstView inputs);
 
-    // Loss and accuracy over a set. `visit` sees each chunk in order, and may throw to stop.
+    // `visit` sees each chunk of a set in order, and may throw to stop.
     using Visitor = std::function<void(const Batch& chunk, ConstView scores)>;
-    Tally evaluate(const Samples& samples, const Visitor& visit = {});
+    void score_chunks(const Samples& samples, const Visitor& visit);
+
+    // Loss and accuracy over a set.
+    Tally evaluate(const Samples& samples);
 
 private:
     ConstView finish();

@@ -16,6 +16,16 @@ bool is_better(const Figures& figures, const Figures& than) {
     return figures.accuracy ? figures.accuracy > than.accuracy : figures.loss < than.loss;
 }
 
+// Only a trainer that predicts through its state carries it on, since it is part of the model.
+Tensors inherited_state(const Job& job, const Stage& stage, const RunState& state) {
+    const auto& finished = state.progress.finished;
+    if (finished.empty()) {
+        return job.initial ? job.initial->trainer_state : Tensors();
+    }
+    const bool follows_itself = finished.back().trainer == stage.trainer->id;
+    return follows_itself && stage.trainer->predicts() ? state.training.trainer : Tensors();
+}
+
 }  // namespace
 
 StageRun::StageRun(const Job& job, const Stage& stage, RunState& state, Journal& journal,
@@ -34,7 +44,7 @@ StageRun::StageRun(const Job& job, const Stage& stage, RunState& state, Journal&
 
 void StageRun::run(bool is_last) {
     if (state_.training.step == 0) {
-        state_.training.trainer.clear();
+        state_.training.trainer = inherited_state(job_, stage_, state_);
     }
     try {
         start_learner();
@@ -211,7 +221,7 @@ void StageRun::hand_over(bool is_last) {
 Figures StageRun::evaluate(const Samples& samples) {
     Measurement measurement(job_.data.schema(), job_.architecture.output);
     Scorer scorer(state_.training.network, &learner_->instance());
-    scorer.evaluate(samples, [&](const Batch& chunk, ConstView scores) {
+    scorer.score_chunks(samples, [&](const Batch& chunk, ConstView scores) {
         measurement.add(chunk, scores);
         clock_.book_other();
         pause(true);

@@ -66,6 +66,25 @@ def test_no_trainer_may_follow_ff(altgrad):
     assert not altgrad.model().exists()
 
 
+def test_ff_carries_its_readout_into_a_later_stage_and_a_later_run(altgrad):
+    ff = ["stage.1.trainer=ff", "model.activation=relu"]
+    idle = '[[stage]]\nname = "idle"\ntrainer = "ff"\nepochs = 1\noptimizer.lr = 1e-12\n'
+    altgrad.run(PLAIN + idle, *ff)
+    first, second = (stage["test"] for stage in altgrad.result()["stages"])
+    start = f"model.init.from={altgrad.model()}"
+    altgrad.run(PLAIN + idle, *ff, "stage.1.enabled=false", start, out="next")
+    for later in (second, altgrad.result("next")["test"]):
+        assert later["loss"] == pytest.approx(first["loss"], rel=1e-4)
+
+
+def test_rotation_advises_a_ridge_where_samples_are_few(altgrad):
+    rotate = ["stage.1.trainer=lsra", "model.hidden=[400]"]
+    assert "ridge = 1e-6" in altgrad.run(PLAIN, *rotate).stderr
+    assert (
+        "ridge =" not in altgrad.run(PLAIN, *rotate, "stage.1.options.ridge=1e-6", out="b").stderr
+    )
+
+
 @pytest.mark.parametrize("name", ["all-rules", "all-rules-mnist"])
 def test_the_comparisons_hold_every_trainer(altgrad, name):
     path = ROOT / "configs" / f"{name}.toml"
