@@ -28,8 +28,24 @@ inline arma::mat class_targets(const ag::Network& net) {
     return targets;
 }
 
-inline double gram_bytes(const ag::Layer& layer) {
-    return sizeof(double) * std::pow(static_cast<double>(layer.inputs), 2);
+// With so few samples a unit, G is nearly singular.
+inline bool has_few_samples(const ag::Network& net, const ag::Layer& layer) {
+    return net.samples() <= 4 * layer.inputs;
+}
+
+// Adding a product into G is a pass over it, which a wide layer spreads over more samples. A narrow
+// layer's chunks stay in the cache.
+inline std::uint64_t chunk_samples(const ag::Layer& layer) {
+    return layer.inputs < 256 ? 512 : std::clamp<std::uint64_t>(layer.inputs / 2, 1024, 2048);
+}
+
+// G, with up to three quarters as much again if it is singular, and a chunk: as the host has it,
+// shifted, and in f64.
+inline double equations_bytes(const ag::Network& net, const ag::Layer& layer) {
+    const auto inputs = static_cast<double>(layer.inputs);
+    const auto chunk = static_cast<double>(std::min(chunk_samples(layer), net.samples()));
+    const double grams = net.samples() < layer.inputs ? 1.75 : 1;
+    return sizeof(double) * inputs * ((grams * inputs) + (2 * chunk));
 }
 
 struct Fit {
@@ -49,10 +65,7 @@ public:
           gram_(layer.inputs, layer.inputs),
           cross_(layer.inputs, net.outputs() + 1),
           target_sum_(net.outputs()) {
-        // Adding a product into G is a pass over it, which a wide layer spreads over more samples.
-        // A narrow layer's chunks stay in the cache.
-        const std::uint64_t chunk =
-            layer.inputs < 256 ? 512 : std::clamp<std::uint64_t>(layer.inputs / 2, 1024, 2048);
+        const std::uint64_t chunk = chunk_samples(layer);
         for (std::uint64_t first = 0; first < net.samples(); first += chunk) {
             progress(static_cast<double>(first) / samples_);
             const ag::Batch& batch = host.read(layer, first, chunk);
@@ -146,7 +159,7 @@ private:
 inline NormalEquations normal_equations(ag::Host& host, const ag::Network& net,
                                         const ag::Layer& layer, const Fit& fit,
                                         const std::function<void(double)>& progress) {
-    if (net.samples() > 4 * layer.inputs) {
+    if (!has_few_samples(net, layer)) {
         Moments moments(host, net, layer, false, progress);
         const arma::uword varying = moments.varying_inputs();
         NormalEquations equations = std::move(moments).equations(fit);

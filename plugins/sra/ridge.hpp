@@ -21,7 +21,7 @@ public:
     }
 
     static double memory(const ag::Network& net, const Options& /*options*/) {
-        return gram_bytes(net.last());
+        return equations_bytes(net, net.last());
     }
 
     Ridge(ag::Host& host, const ag::Network& net, const Options& options)

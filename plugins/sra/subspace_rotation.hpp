@@ -73,13 +73,16 @@ public:
         }
     }
 
-    // The first layer's Gram matrix is kept while each later one is made.
+    // The first layer's equations are kept while each later one's are made, and a rotation works
+    // on two f64 copies of the weights.
     static double memory(const ag::Network& net, const Options& /*options*/) {
-        double later = 0;
-        for (const ag::Layer& layer : net.hidden()) {
-            later = std::max(later, gram_bytes(net.after(layer)));
+        double most = 0;
+        for (const ag::Layer& layer : net.layers()) {
+            const double copies =
+                2 * sizeof(double) * static_cast<double>(layer.inputs * layer.width);
+            most = std::max(most, copies + (layer.index > 0 ? equations_bytes(net, layer) : 0));
         }
-        return gram_bytes(net.layer(0)) + later;
+        return equations_bytes(net, net.layer(0)) + most;
     }
 
     SubspaceRotation(ag::Host& host, const ag::Network& net, const Options& options)
@@ -88,6 +91,11 @@ public:
             host.log(
                 "alone, the output side fits poorly after a wide layer; trainer = \"rsra-lsra\" "
                 "rotates on both");
+        }
+        if (options.ridge == 0 && has_few_samples(net, net.last())) {
+            host.log(
+                "with so few samples a unit it fits their noise; options = { ridge = 1e-6 } "
+                "usually does better on new data");
         }
     }
 

@@ -124,7 +124,7 @@ def test_a_model_too_large_for_memory_is_refused_with_the_estimate(altgrad):
 @pytest.mark.parametrize("trainer", ["ridge", "lsra"])
 def test_a_solver_whose_gram_matrix_would_not_fit_is_refused(altgrad, trainer):
     settings = "model.hidden=[1,2000000]", f"stage.1.trainer={trainer}"
-    assert "needs about 32 TB" in altgrad.run(SMALL, *settings, status=2).stderr
+    assert "needs about 56 TB" in altgrad.run(SMALL, *settings, status=2).stderr
 
 
 def test_a_name_stays_text(altgrad):
