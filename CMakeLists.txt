@@ -14,7 +14,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 # An installation finds its own parts from where the program is, so it can be moved.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 install(DIRECTORY configs DESTINATION share/altgrad)
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/altgrad)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION share/doc/altgrad)
 install(DIRECTORY docs DESTINATION share/doc/altgrad FILES_MATCHING PATTERN *.md PATTERN *.png)
 install(DIRECTORY third_party/ DESTINATION share/doc/altgrad/licences FILES_MATCHING PATTERN LICENSE*)
 

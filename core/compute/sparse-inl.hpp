@@ -21,7 +21,8 @@ HWY_BEFORE_NAMESPACE();
 namespace altgrad::HWY_NAMESPACE {
 
 // The background of `b`, if a few of its columns suggest that it has enough of one. Only 0 and -1
-// count: the scalings make those, and they are too small to cost the other numbers their precision.
+// count: the scalings make those. With -1, a sum's error is that of summing `a`, however small
+// the other numbers of `b` are; a larger background would cost more.
 inline std::optional<float> find_background(const Operand& b) {
     const ConstPanels& stored = b.source;
     const std::size_t columns = std::min<std::size_t>(4, stored.cols);

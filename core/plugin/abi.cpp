@@ -7,6 +7,7 @@ namespace altgrad {
 // The two sides number these alike.
 static_assert(AG_TANH == int(Activation::tanh) && AG_SIGMOID == int(Activation::sigmoid) &&
               AG_RELU == int(Activation::relu) && AG_LEAKY_RELU == int(Activation::leaky_relu));
+static_assert(names_of(Activation{}).size() == AG_SOFTMAX, "a new one can't take softmax's number");
 static_assert(AG_ADAM == int(OptimizerKind::adam) && AG_ADAMW == int(OptimizerKind::adamw) &&
               AG_RMSPROP == int(OptimizerKind::rmsprop));
 static_assert(AG_F64 == int(Dtype::f64) && AG_I64 == int(Dtype::i64));

@@ -55,9 +55,13 @@ double own_memory(const Trainer& trainer, const OptionValues& options,
         return 0;
     }
     const NetworkDescription network(architecture, problem);
-    const Running running(trainer.library.path);
-    const double bytes = trainer.calls.memory(network.get(), to_abi(trainer, options).data());
-    return bytes > 0 ? bytes : 0;  // NaN too
+    double bytes = 0;
+    const auto ask = [&]() -> ag_status {
+        bytes = trainer.calls.memory(network.get(), to_abi(trainer, options).data());
+        return AG_OK;
+    };
+    enter(trainer, ask, [](const char* /*reason*/) {});  // a failed estimate refuses nothing
+    return bytes > 0 ? bytes : 0;                        // NaN too
 }
 
 template <class Call>

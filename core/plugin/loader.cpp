@@ -98,14 +98,6 @@ std::vector<Loaded> load_libraries(std::span<const fs::path> paths,
     return libraries;
 }
 
-std::vector<Trainer> load_library(const fs::path& path) {
-    Loaded library = std::move(load_libraries({&path, 1}).front());
-    if (library.refusal) {
-        throw InputError("{}", *library.refusal);
-    }
-    return std::move(library.trainers);
-}
-
 std::vector<std::string> stray_exports(const fs::path& path) {
     std::vector<std::string> names = boost::dll::library_info(path).symbols();
     std::erase_if(names, [](const std::string& name) { return name.starts_with("ag_plugin_v"); });

@@ -25,9 +25,6 @@ inline constexpr std::chrono::seconds time_to_load{10};
 std::vector<Loaded> load_libraries(std::span<const std::filesystem::path> paths,
                                    std::chrono::milliseconds limit = time_to_load);
 
-// Throws InputError with the reason why it is refused.
-std::vector<Trainer> load_library(const std::filesystem::path& path);
-
 // The names that a library exports, bar the entry point.
 std::vector<std::string> stray_exports(const std::filesystem::path& path);
 

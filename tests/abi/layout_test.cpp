@@ -1,5 +1,5 @@
 // Every size, offset and number that a built plugin depends on. Within a major version a size may
-// grow, and nothing else may change.
+// grow, by fields that start at or beyond the old size, and nothing else may change.
 #include <altgrad/plugin.h>
 
 #include <catch2/catch_test_macros.hpp>

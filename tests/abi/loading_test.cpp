@@ -18,10 +18,14 @@ fs::path built(const std::string& name) {
     return fs::path(ALTGRAD_TEST_PLUGINS) / (name + ".so");
 }
 
+Loaded load(const std::string& name) {
+    return load_libraries(std::array{built(name)}).at(0);
+}
+
 }  // namespace
 
 TEST_CASE("a plugin with shorter or longer structs loads and works") {
-    const Trainer trainer = load_library(built(GENERATE("sound", "older", "newer"))).at(0);
+    const Trainer trainer = load(GENERATE("sound", "older", "newer")).trainers.at(0);
     CHECK(trainer.library.version == "3.2");
     CHECK(trainer.options.at(0).expectation() == "a number");
     CHECK(trainer.options.at(0).default_value == OptionValue(2.0));
@@ -52,7 +56,7 @@ TEST_CASE("a library that can't be used is refused with the reason") {
         {"throwing_start", "while being loaded"},
         {"throwing_entry", "it threw an exception (not today) while being loaded"},
     }));
-    CHECK_THROWS_WITH(load_library(built(name)), ContainsSubstring(reason));
+    CHECK_THAT(load(name).refusal.value_or("loaded"), ContainsSubstring(reason));
 }
 
 TEST_CASE("a library that hangs is given up on, and the next one loads") {

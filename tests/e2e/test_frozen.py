@@ -26,6 +26,12 @@ def test_it_reads_the_batch_and_its_figures_are_recorded(altgrad):
     assert altgrad.metrics()[-1]["reported"] == {"step": 3, "epoch": 1, "lr": 0.004}
 
 
+def test_its_wide_state_and_its_products_are_right(altgrad):
+    train(altgrad, "solver")
+    expected = {"passes": 10, "sum": 250, "inverse": -0.5}
+    assert altgrad.metrics()[-1]["reported"] == pytest.approx(expected)
+
+
 def test_its_refusals_and_its_memory_count(altgrad):
     assert "needs one hidden layer" in train(altgrad, "step", "model.hidden=[]", status=2).stderr
     assert "about 500 TB" in train(altgrad, "solver", "stage.1.options.bytes=5e14", status=2).stderr

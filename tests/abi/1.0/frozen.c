@@ -134,7 +134,10 @@ static ag_status step(void* self, const ag_batch* batch, const ag_tensor* scores
     TRY(host->multiply(host, &room[1], layers[1]->weights, &room[2], AG_TRANSPOSE_A, 1, 0));
     TRY(host->activate(host, &room[1], &room[0], layers[0]->activation, AG_DERIVATIVE));
     TRY(host->learn(host, 0, &room[1], batch->activations[0]));
-    return host->descend(host, layers[1]->weights, &room[2], &room[0], batch->optimizer);
+    ag_optimizer slower = *batch->optimizer;
+    slower.struct_size = sizeof slower;
+    slower.lr /= 2;
+    return host->descend(host, layers[1]->weights, &room[2], &room[0], &slower);
 }
 
 static ag_status predict(void* self, const ag_tensor* inputs, const ag_tensor* scores) {
@@ -187,6 +190,32 @@ static void correct(void* user, uint64_t begin, uint64_t end) {
     }
 }
 
+/* Reports figures that are known: the passes, 16 + 9 for each, and -0.5. */
+static ag_status report_sums(const ag_host* host) {
+    const ag_tensor* passes = NULL;
+    const ag_tensor* kept = NULL;
+    void* count = NULL;
+    void* number = NULL;
+    int32_t is_new = 0;
+    float numbers[4] = {1, 4, 2, 3};
+    double gram[4] = {0};
+    const ag_tensor square = {sizeof(ag_tensor), AG_F32, 2, 2, numbers, NULL};
+    const ag_tensor wide = {sizeof(ag_tensor), AG_F64, 2, 2, gram, NULL};
+    TRY(host->state(host, "passes", AG_I64, 1, 1, &passes, &is_new));
+    TRY(host->map(host, passes, AG_WRITE, &count));
+    TRY(host->multiply(host, &wide, &square, &square, AG_TRANSPOSE_B | AG_LOWER, 1, 0));
+    TRY(host->state(host, "sum", AG_F64, 1, 1, &kept, &is_new));
+    TRY(host->map(host, kept, AG_WRITE, &number));
+    *(double*)number += gram[3];
+    TRY(host->map(host, kept, AG_READ, &number));
+    numbers[0] = -0.005f;
+    TRY(host->activate(host, &square, &square, AG_LEAKY_RELU, AG_INVERSE));
+    host->metric(host, "passes", (double)++*(int64_t*)count);
+    host->metric(host, "sum", *(const double*)number);
+    host->metric(host, "inverse", numbers[0]);
+    return AG_OK;
+}
+
 static ag_status solve(void* self, uint64_t pass, uint64_t* passes) {
     const rule* it = self;
     const ag_host* host = it->host;
@@ -205,7 +234,7 @@ static ag_status solve(void* self, uint64_t pass, uint64_t* passes) {
         chunk at = {batch, batch->activations[layer], weights, last->outputs};
         host->parallel_for(host, last->outputs, 2, correct, &at);
     }
-    return AG_OK;
+    return report_sums(host);
 }
 
 /* ---- Declarations ---- */

@@ -26,9 +26,6 @@ public:
     Network(const ag_host* host, const ag_network& network) : network_(network) {
         for (std::uint32_t index = 0; index < network.layer_count; ++index) {
             const ag_layer& layer = *network.layers[index];
-            if (layer.kind != AG_LAYER_DENSE) {
-                throw std::invalid_argument("it trains dense layers only");
-            }
             layers_.push_back({index, layer.inputs, layer.outputs, layer.activation,
                                Tensor(host, layer.weights), Tensor(host, layer.bias)});
         }
@@ -77,7 +74,11 @@ public:
     float scale() const { return batch_->scale; }
 
     // The stage's, at this step's scheduled rate.
-    const ag_optimizer& optimizer() const { return *present(batch_->optimizer, "an optimizer"); }
+    ag_optimizer optimizer() const {
+        ag_optimizer copy = *present(batch_->optimizer, "an optimizer");
+        copy.struct_size = sizeof(ag_optimizer);  // a later host's may be larger
+        return copy;
+    }
 
     const arma::fmat& targets() const { return targets_.over(*batch_->targets); }
     std::span<const std::int32_t> labels() const {

@@ -94,8 +94,9 @@ private:
 
 // An input of a service: an Armadillo matrix, a held tensor, or the `.t()` of either.
 struct Operand {
-    Operand(const ag_tensor& described, bool transpose)
-        : tensor(described), transposed(transpose) {}
+    Operand(const ag_tensor& described, bool transpose) : tensor(described), transposed(transpose) {
+        tensor.struct_size = sizeof(ag_tensor);  // a later host's may be larger
+    }
     Operand(const arma::fmat& matrix) : Operand(detail::describe(matrix), false) {}
     Operand(const arma::Op<arma::fmat, arma::op_htrans>& transpose)
         : Operand(detail::describe(transpose.m), true) {}

@@ -3,15 +3,19 @@
  * Layout: matrices are dense and column-major, and samples are columns. Layer l
  * (from 0) computes Z = W A + b and hands f(Z) to the next; W is outputs x inputs.
  *
- * Versions: within a major version, fields are only appended. Read a field only
- * if struct_size covers it; treat one beyond it as NULL. All below is since 1.0.
+ * Versions: within a major version, fields are only appended, at or beyond the old
+ * sizeof and never in its padding. Read a field only if struct_size covers it; treat
+ * one beyond it as NULL. In a copy of a host's struct, set struct_size to your own.
+ * A plugin is shown no kind of layer, activation, task or optimizer that is newer than
+ * its version_minor: the host refuses such a stage. All below is since 1.0.
  *
  * Ownership: no allocation and no exception crosses this boundary. A pointer is
  * borrowed for the call that passes it, unless its comment says otherwise.
  *
  * Threads: calls on one instance never overlap, but may come from different
  * threads; separate instances may run at the same time. Call services only from
- * the thread that the host called you on, and start no threads: use parallel_for. */
+ * the thread that the host called you on, and start no threads: use parallel_for.
+ * On all of those, denormal numbers are flushed to zero. */
 #ifndef ALTGRAD_PLUGIN_H
 #define ALTGRAD_PLUGIN_H
 
@@ -33,7 +37,8 @@ extern "C" {
 #define AG_EXPORT __attribute__((visibility("default")))
 
 /* After a service returns anything but AG_OK, return that status to the host,
- * which already holds the reason and ends the stage whatever you return. */
+ * which already holds the reason and ends the stage whatever you return. So does
+ * a misused service that returns nothing. */
 typedef uint32_t ag_status;
 enum { AG_OK = 0, AG_ERROR = 1, AG_CANCELLED = 2 };
 
@@ -73,7 +78,7 @@ enum { AG_LAYER_DENSE = 0 };
 
 typedef struct ag_layer {
     uint32_t struct_size;
-    ag_layer_kind kind; /* refuse a kind that you don't know */
+    ag_layer_kind kind;
     uint64_t inputs;
     uint64_t outputs;
     const ag_tensor* weights; /* held; outputs x inputs */
@@ -122,7 +127,8 @@ typedef struct ag_batch {
 
     /* layer_count + 1 entries: [l] is layer l's input and [l + 1] its output.
      * The signal level gets all, the step level [0], and ag_host.read [0] to
-     * [layer]. The others are NULL. */
+     * [layer]. The others are NULL. Under dropout the hidden ones are masked and
+     * scaled, so they are no longer f(Z). */
     const ag_tensor* const* activations;
 
     /* layer_count entries: [l] is D, the error at layer l's Z, scaled by r. The
@@ -180,18 +186,21 @@ struct ag_host {
 
     /* Points *out at the held tensor `name`, valid as long as `host`. The host saves
      * and restores it, so keep here all that must outlast a step. *is_new is 1 if it
-     * was made just now, of zeros, and 0 if it comes from a checkpoint or a model. */
+     * was made just now, of zeros, and 0 if it was there: from an earlier call, a
+     * checkpoint or a model. */
     ag_status (*state)(const ag_host* host, const char* name, ag_dtype dtype, uint64_t rows,
                        uint64_t cols, const ag_tensor** out, int32_t* is_new);
 
     /* Points *data at a held tensor's numbers, dense, until the host's current call to
      * you returns. Until then the numbers and the tensor stay in step with each other.
-     * It may cost a copy, which passing the tensor itself to a service does not. */
+     * It may cost a copy, which a product's first operand, its result and a step's target
+     * are spared when passed as they are. */
     ag_status (*map)(const ag_host* host, const ag_tensor* tensor, uint32_t access, void** data);
 
     /* Fills `out` from the stream keyed by the run's seed, the stage, `name`, the
      * current step or pass (`create` has a key of its own) and `draw`. The same key
-     * gives the same numbers, so count `draw` up to get new ones within a step. */
+     * gives the same numbers, so count `draw` up to get new ones within a step. A saved
+     * model that only predicts has one fixed seed. */
     ag_status (*random)(const ag_host* host, const char* name, uint64_t draw, uint32_t distribution,
                         float a, float b, const ag_tensor* out);
 
@@ -213,14 +222,15 @@ struct ag_host {
     ag_status (*loss)(const ag_host* host, const ag_tensor* scores, const ag_tensor* targets,
                       float scale, const ag_tensor* error, double* loss);
 
-    /* One optimizer step on the held tensor `target`, whose moments the host keeps. The
-     * gradient is left right', never written out, or `left` itself if `right` is NULL.
-     * A NULL `optimizer` is the stage's. Not for solvers. */
+    /* One optimizer step on the held tensor `target`, whose one set of moments the host
+     * keeps. The gradient is left right', never written out, or `left` itself if `right`
+     * is NULL. A NULL `optimizer` is the stage's, which a solver and `create` lack. For
+     * a layer's weights or bias, set_rate's multiplier applies under any optimizer. */
     ag_status (*descend)(const ag_host* host, const ag_tensor* target, const ag_tensor* left,
                          const ag_tensor* right, const ag_optimizer* optimizer);
 
     /* Descends a layer under the stage's optimizer: its weights by error input', its
-     * bias by the sum of error's columns. Not for solvers. */
+     * bias by the sum of error's columns. Not for solvers, nor in `create`. */
     ag_status (*learn)(const ag_host* host, uint32_t layer, const ag_tensor* error,
                        const ag_tensor* input);
 
@@ -324,7 +334,8 @@ typedef struct ag_trainer {
 } ag_trainer;
 
 /* The ability of a rule whose model is not the plain forward pass. The host evaluates and
- * predicts through it, and lets no other trainer follow it. */
+ * predicts through it, and lets no other trainer follow it. Its state is part of the model,
+ * so a later stage of the same trainer starts with it. */
 #define AG_EXTENSION_PREDICT "altgrad.predict"
 
 typedef struct ag_predictor {
