@@ -80,7 +80,8 @@ def finish(altgrad):
 
 
 def disk_fault(plan):
-    return {"LD_PRELOAD": str(SUPPORT / "libdisk_faults.so"), "DISK_FAULT": plan}
+    # LD_PRELOAD is split at spaces, which the checkout's path may have.
+    return {"LD_LIBRARY_PATH": str(SUPPORT), "LD_PRELOAD": "libdisk_faults.so", "DISK_FAULT": plan}
 
 
 @pytest.fixture(scope="module")
