@@ -4,16 +4,20 @@
 
 #include <algorithm>
 #include <altgrad/plugin.hpp>
-#include <cmath>
+#include <bit>
+#include <cstdint>
 #include <numeric>
 #include <string>
 #include <vector>
 
 #include "random_feedback.hpp"
 
-// |magnitude| sign(weight), in a form that compiles to vector instructions.
+// |magnitude| sign(weight). It is written on the bits, since GCC won't vectorize it on floats.
 inline float with_sign_of(float weight, float magnitude) {
-    return std::copysign(magnitude, weight) * static_cast<float>(weight != 0);
+    constexpr std::uint32_t sign = 0x80000000;
+    const auto bits = std::bit_cast<std::uint32_t>(weight);
+    const std::uint32_t result = (bits & sign) | (std::bit_cast<std::uint32_t>(magnitude) & ~sign);
+    return std::bit_cast<float>((bits & ~sign) != 0 ? result : 0);
 }
 
 // One magnitude for a whole layer.
