@@ -56,7 +56,7 @@ def measure(arguments: argparse.Namespace, folder: Path) -> dict[str, Any]:
         "cells": lambda: steps.compare(field, standard_cells(), rounds, not arguments.quick),
         "random": lambda: steps.compare(field, random_cells(arguments.seed), rounds, False),
         "whole-run": lambda: whole_runs.against_pytorch(folder, data, min(rounds, 3)),
-        "sharing": lambda: whole_runs.sharing_cores(folder, data),
+        "sharing": lambda: whole_runs.sharing_cores(folder, data, rounds),
         "bf16-accuracy": lambda: whole_runs.accuracy_in_bf16(folder, data),
         "rotation": lambda: rotation.against_literal(folder, data, (rounds + 1) // 2),
         "wide-rotation": lambda: rotation.against_peak(folder, data, field.peak("f32")),

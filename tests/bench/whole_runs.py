@@ -30,10 +30,13 @@ def against_pytorch(folder: Path, data: Path, rounds: int) -> dict[str, Any]:
     return {"seconds": pairs, "ratio": theirs / ours}
 
 
-def sharing_cores(folder: Path, data: Path) -> dict[str, float]:
-    alone = run(folder, data)[0]
-    with ThreadPoolExecutor() as pool:
-        together = max(pool.map(lambda name: run(folder / name, data)[0], "ab"))
+def sharing_cores(folder: Path, data: Path, rounds: int) -> dict[str, float]:
+    def two_at_once() -> float:
+        with ThreadPoolExecutor() as pool:
+            return max(pool.map(lambda name: run(folder / name, data)[0], "ab"))
+
+    pairs = [(run(folder, data)[0], two_at_once()) for _ in range(rounds)]
+    alone, together = map(statistics.median, zip(*pairs, strict=True))
     print(f"one run {alone:.2f} s, two at once {together:.2f} s: {together / alone:.2f}x slower")
     return {"alone": alone, "together": together}
 

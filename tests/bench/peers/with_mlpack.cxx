@@ -1,5 +1,6 @@
 // Backpropagation in mlpack, as a library for with_mlpack.py. It is built in the peers'
 // environment.
+#define ARMA_DONT_PRINT_FAST_MATH_WARNING
 #include <mlpack/core.hpp>
 #include <mlpack/methods/ann/ffn.hpp>
 #include <mlpack/methods/ann/init_rules/glorot_init.hpp>
