@@ -2,9 +2,13 @@
 
 #include <omp.h>
 
+#include <atomic>
 #include <cfenv>
+#include <cstdint>
+#include <ctime>
 
 #include "compute/settings.hpp"
+#include "compute/team_trial.hpp"
 
 // LLVM's and Intel's OpenMP runtimes have it; GNU's spins only briefly anyway.
 extern "C" [[gnu::weak]] void kmp_set_defaults(const char* settings);  // NOLINT(*-declaration)
@@ -24,6 +28,12 @@ void flush_denormals() {
     environment.__fpcr |= 1U << 24;
 #endif
     std::fesetenv(&environment);
+}
+
+std::int64_t thread_nanoseconds() {
+    timespec used{};
+    ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (used.tv_sec * 1'000'000'000) + used.tv_nsec;
 }
 
 }  // namespace
@@ -58,10 +68,29 @@ ThreadLimit::~ThreadLimit() {
 }
 
 void run_parts(std::size_t parts, void (*task)(const void*, std::size_t), const void* context) {
+    // The parts are the same whoever runs them, so timing decides nothing about the result.
+    thread_local TeamTrial trial;
+    const auto start = TeamTrial::Clock::now();
+    const TeamTrial::Mode mode = trial.mode(start);
+    if (mode == TeamTrial::Mode::alone) {
+        for (std::size_t part = 0; part < parts; ++part) {
+            task(context, part);
+        }
+        return;
+    }
+    const bool is_timed = mode == TeamTrial::Mode::timed;
+    std::atomic<std::int64_t> work = 0;
     // Always the whole team: changing its size costs more than leaving some of it idle.
-#pragma omp parallel for schedule(static, 1)
+#pragma omp parallel for schedule(static, 1) firstprivate(is_timed)
     for (std::size_t part = 0; part < parts; ++part) {
+        const std::int64_t before = is_timed ? thread_nanoseconds() : 0;
         task(context, part);
+        if (is_timed) {
+            work += thread_nanoseconds() - before;
+        }
+    }
+    if (is_timed) {
+        trial.record(start, TeamTrial::Clock::now(), std::chrono::nanoseconds(work));
     }
 }
 

@@ -6,6 +6,7 @@
 
 #include "compute/parallel.hpp"
 #include "compute/settings.hpp"
+#include "compute/team_trial.hpp"
 
 using namespace altgrad;
 
@@ -32,4 +33,24 @@ TEST_CASE("a parallel loop visits each item once, and flushes denormals on every
     });
     CHECK(visits == std::vector<int>(23, 1));
     CHECK(halves == std::vector<float>(23, 0));
+}
+
+TEST_CASE("a team that loses to one thread twice is rested, and then tried again") {
+    using namespace std::chrono_literals;
+    using enum TeamTrial::Mode;
+    TeamTrial trial;
+    TeamTrial::Clock::time_point now;
+    const auto after_20_ms_with = [&](auto work) {
+        REQUIRE(trial.mode(now) == timed);
+        trial.record(now, now + 20ms, work);
+        return trial.mode(now += 20ms);
+    };
+    CHECK(after_20_ms_with(15ms) == timed);
+    CHECK(after_20_ms_with(15ms) == alone);
+    now += 1s;
+    CHECK(after_20_ms_with(15ms) == alone);
+    now += 1s;
+    CHECK(after_20_ms_with(36ms) == team);
+    now += 1s;
+    CHECK(after_20_ms_with(15ms) == timed);
 }
