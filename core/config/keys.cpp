@@ -87,7 +87,8 @@ void read_init_table(const Node& table, InitSettings& init) {
 Key init_key(InitSettings& init) {
     Key choice = table_key("init", "The weights that training starts from", init_keys(init));
     choice.option.default_value = std::string();
-    for (const InitKind kind : {InitKind::orthogonal, InitKind::xavier, InitKind::he}) {
+    for (const InitKind kind :
+         {InitKind::orthogonal, InitKind::xavier, InitKind::he, InitKind::fan_in}) {
         choice.option.choices.emplace_back(name_of(kind));
     }
     choice.read = [&init, words = choice.option](const Node& node) {

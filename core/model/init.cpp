@@ -43,6 +43,8 @@ void draw(const InitSettings& init, const Stream& stream, View weights) {
             return draw_with_fan(stream, weights, weights.rows + weights.cols);
         case InitKind::he:
             return draw_with_fan(stream, weights, weights.cols);
+        case InitKind::fan_in:
+            return draw_with_fan(stream, weights, 6 * weights.cols);
         case InitKind::uniform:
             return stream.uniform(weights, static_cast<float>(init.low),
                                   static_cast<float>(init.high));

@@ -9,9 +9,9 @@
 
 namespace altgrad {
 
-enum class InitKind { orthogonal, xavier, he, uniform, normal, from };
+enum class InitKind { orthogonal, xavier, he, fan_in, uniform, normal, from };
 constexpr auto names_of(InitKind /*unused*/) {
-    return Names<6>{"orthogonal", "xavier", "he", "uniform", "normal", "from"};
+    return Names<7>{"orthogonal", "xavier", "he", "fan_in", "uniform", "normal", "from"};
 }
 
 struct InitSettings {

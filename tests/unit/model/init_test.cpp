@@ -49,6 +49,7 @@ TEST_CASE("each other init has the range and the spread of its definition") {
     };
     check({InitKind::xavier}, 2.0 / 400, std::sqrt(6.0 / 400));
     check({InitKind::he}, 2.0 / 300, std::sqrt(6.0 / 300));
+    check({InitKind::fan_in}, 1.0 / 900, std::sqrt(1.0 / 300));
     check({.kind = InitKind::uniform, .low = 0, .high = 2}, 4.0 / 3, 2);
     check({.kind = InitKind::normal, .deviation = 0.05}, 0.0025, 0.3);
 }
