@@ -76,12 +76,12 @@ StudyObserver study_display(const Context& context, const fs::path& folder) {
     return observer;
 }
 
-void run_with_progress(const Context& context, StudyPlan& plan) {
+std::optional<std::string> run_with_progress(const Context& context, StudyPlan& plan) {
     const fs::path& folder = plan.options().destination.folder;
     const std::string last_words = fmt::format("Stopped.\n{}", carry_on_advice(context, folder));
     try {
         const StopGuard guard(printable("\n" + last_words + "\n"));
-        run_study(plan, worker_command(context), study_display(context, folder));
+        return run_study(plan, worker_command(context), study_display(context, folder));
     } catch (const Interrupted&) {
         throw Interrupted("{}", last_words);
     }
@@ -111,12 +111,18 @@ int carry_out_study(const Context& context, StudyPlan& plan) {
     const Descriptor lock =
         open_study_folder(plan.layout(), destination, plan.options().shard.has_value());
     introduce(plan);
-    run_with_progress(context, plan);
+    const auto refusal = run_with_progress(context, plan);
 
     const Results results = report_on(std::span(&destination.folder, 1), destination.folder);
     print_outcomes(results, context.json);
     note(fmt::format("Saved in {}", destination.folder.string()));
-    const auto is_lacking = [](const Slot& slot) { return !slot.is_trial && !slot.state.result; };
+    if (refusal) {
+        throw RunError("{}", *refusal);
+    }
+    // A diverged trial has lost fairly. One that crashed may have been the winner.
+    const auto is_lacking = [](const Slot& slot) {
+        return slot.is_trial ? slot.state.status == Status::failed : !slot.state.result;
+    };
     return std::ranges::any_of(plan.slots(), is_lacking) ? 1 : 0;
 }
 

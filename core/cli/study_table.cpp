@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "cli/table.hpp"
-#include "report/metrics.hpp"
+#include "report/ranking.hpp"
 #include "report/summary.hpp"
 
 namespace altgrad {
@@ -69,6 +69,12 @@ void print_ranking(const Ranking& ranking) {
         }
     }
     print_table(rows, alignment);
+    if (ranking.outcomes.size() > 1 && !ranking.data_name.empty()) {
+        fmt::print("Ranked on the {} set.\n", ranking.split());
+    }
+    for (const std::string& caveat : caveats_of(ranking)) {
+        fmt::print("{}\n", printable_line(caveat));
+    }
 }
 
 // A diverged trial is tuning's daily work; one that crashed may have been the winner.
@@ -99,7 +105,12 @@ std::vector<std::string> remarks_on(const Results& results) {
     }
     if (std::ranges::any_of(results.outcomes, &Outcome::is_at_edge)) {
         failures.emplace_back(
-            "(edge): the best value is the least or greatest tried; widen study.tune beyond it.");
+            "(edge): the best value is the least or greatest tried; widen study.tune beyond it, "
+            "with --on-change redo.");
+    }
+    if (results.retired > 0) {
+        failures.push_back(fmt::format("Kept, but left out: {} that the study no longer lists.",
+                                       counted(results.retired, "run")));
     }
     return failures;
 }

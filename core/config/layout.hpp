@@ -54,6 +54,9 @@ struct StudyLayout {
     std::string name;
     std::vector<std::uint64_t> seeds;
     std::vector<Variant> variants;
+
+    // The folders, relative to the study's, of runs that it made and no longer lists.
+    std::vector<std::string> retired;
 };
 
 }  // namespace altgrad

@@ -1,6 +1,9 @@
 #include "config/study.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "base/error.hpp"
@@ -50,13 +53,25 @@ std::vector<Group> read_groups(const Node* table) {
     return groups;
 }
 
-void check_apart(const Node& file, std::span<const Override> varied,
-                 std::span<const Override> tuned) {
-    for (const Override& one : varied) {
-        for (const Override& other : tuned) {
+// A key gets its value in one way: otherwise the later would silently win.
+void check_apart(const Node& file, std::span<const Override> first,
+                 std::span<const Override> second, std::string_view both) {
+    for (const Override& one : first) {
+        for (const Override& other : second) {
             if (numbered_path(file, one) == numbered_path(file, other)) {
-                other.value.key_place.refuse("this key is both varied and tuned");
+                other.value.key_place.refuse(fmt::format("this key is both {}", both));
             }
+        }
+    }
+}
+
+// Trials are compared by their scores, so all must be scored on the same rows.
+void check_tunable(std::span<const Override> tuned) {
+    const std::set<std::string> harmless{"scale", "features", "categorical"};
+    for (const auto& [path, values] : tuned) {
+        if (path.front() == "data" && !harmless.contains(path.back())) {
+            values.key_place.refuse("this key can't be tuned, as it decides what is scored",
+                                    "put it under study.vary");
         }
     }
 }
@@ -123,7 +138,7 @@ void add_variant(Study& study, const Recipe& recipe, const Group& group, const P
             }
         }
     } catch (const InputError& error) {
-        throw InputError("{}\nFound in the study's variant {:?}.", error.what(), variant.name);
+        refuse_variant(variant, error);
     }
     compare_candidates(variant.candidates);
     study.layout.variants.push_back(std::move(variant));
@@ -154,6 +169,20 @@ void check_distinct(const Node& table, const StudyLayout& layout) {
     }
 }
 
+// Only a warning: a sweep of learning rates may well include a solver.
+void note_twins(const Study& study) {
+    std::map<std::string, std::vector<std::string>> names;
+    for (std::size_t index = 0; index < study.pipelines.size(); ++index) {
+        names[to_toml(study.pipelines[index].front())].push_back(study.layout.variants[index].name);
+    }
+    for (const auto& [settings, alike] : names) {
+        if (alike.size() > 1) {
+            note(fmt::format("warning: these variants have the same settings: {}",
+                             fmt::join(alike, "; ")));
+        }
+    }
+}
+
 }  // namespace
 
 std::optional<Study> resolve_study(const Node& file, std::span<const std::string> overrides,
@@ -170,7 +199,12 @@ std::optional<Study> resolve_study(const Node& file, std::span<const std::string
     const auto groups = read_groups(table->find("variant"));
     const auto varied = read_axes(file, table->find("vary"), recipe.sets);
     const auto tuned = read_axes(file, table->find("tune"), recipe.sets);
-    check_apart(file, varied, tuned);
+    check_tunable(tuned);
+    check_apart(file, varied, tuned, "varied and tuned");
+    for (const auto& [name, changes] : groups) {
+        check_apart(file, changes, varied, fmt::format("varied and set by variant {:?}", name));
+        check_apart(file, changes, tuned, fmt::format("tuned and set by variant {:?}", name));
+    }
     check_size(*table, static_cast<double>(groups.size()) * point_count(varied), point_count(tuned),
                seeds.size());
 
@@ -188,7 +222,12 @@ std::optional<Study> resolve_study(const Node& file, std::span<const std::string
         seeds = {first.seed};
     }
     check_distinct(*table, study.layout);
+    note_twins(study);
     return study;
+}
+
+void refuse_variant(const Variant& variant, const InputError& cause) {
+    throw InputError("{}\nFound in the study's variant {:?}.", cause.what(), variant.name);
 }
 
 std::optional<Study> read_study(const std::filesystem::path& file,

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "config/layout.hpp"
 #include "config/node.hpp"
 #include "config/pipeline.hpp"
@@ -26,5 +27,8 @@ std::optional<Study> read_study(const std::filesystem::path& file,
                                 std::span<const std::string> overrides, const Catalog& catalog);
 std::optional<Study> resolve_study(const Node& file, std::span<const std::string> overrides,
                                    const Catalog& catalog);
+
+// Throws `cause` with the variant's name added.
+[[noreturn]] void refuse_variant(const Variant& variant, const InputError& cause);
 
 }  // namespace altgrad

@@ -39,12 +39,9 @@ std::vector<std::string> term_keys(std::span<const Outcome* const> outcomes) {
 
 std::vector<Comparison> comparisons(const Ranking& ranking) {
     std::vector<const Outcome*> outcomes = ranking.outcomes;
-    std::erase_if(outcomes, [](const Outcome* outcome) { return outcome->finished().empty(); });
-    if (outcomes.empty()) {
-        return {};
-    }
     std::ranges::sort(outcomes);  // they point into one list, which is in the study's order
     const std::vector<std::string> keys = term_keys(outcomes);
+    std::erase_if(outcomes, [](const Outcome* outcome) { return outcome->finished().empty(); });
     std::vector<Comparison> all;
     for (const Outcome* outcome : outcomes) {
         std::vector<Setting> terms;

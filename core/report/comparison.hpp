@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/metrics.hpp"
+#include "report/ranking.hpp"
 
 namespace altgrad {
 

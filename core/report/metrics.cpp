@@ -47,17 +47,6 @@ std::optional<double> value_of(const RunResult& result, std::string_view name) {
     return std::ranges::find(metrics(), name, &Metric::name)->of(result.figures());
 }
 
-void sort_best_first(Ranking& ranking) {
-    ranking.on_validation = std::ranges::all_of(ranking.outcomes, [](const Outcome* outcome) {
-        return outcome->finished().front()->figures().validation.has_value();
-    });
-    const std::string metric = (ranking.on_validation ? "validation_" : "test_") + ranking.score;
-    std::ranges::stable_sort(ranking.outcomes, {}, [&](const Outcome* outcome) {
-        return std::pair(outcome->failed() > 0,
-                         -estimate(*outcome, metric).value_or(Estimate{}).mean);
-    });
-}
-
 }  // namespace
 
 const std::vector<Metric>& metrics() {
@@ -73,33 +62,6 @@ std::optional<Estimate> estimate(const Outcome& outcome, std::string_view name) 
         }
     }
     return estimate(values);
-}
-
-std::vector<Ranking> rankings(const Results& results) {
-    std::vector<Ranking> all;
-    std::vector<const Outcome*> unfinished;
-    for (const Outcome& outcome : results.outcomes) {
-        const auto finished = outcome.finished();
-        if (finished.empty()) {
-            unfinished.push_back(&outcome);
-            continue;
-        }
-        const RunResult& first = *finished.front();
-        auto ranking = std::ranges::find_if(all, [&](const Ranking& other) {
-            const RunResult& known = *other.outcomes.front()->finished().front();
-            return known.data_name == first.data_name && known.outputs == first.outputs;
-        });
-        if (ranking == all.end()) {
-            ranking = all.insert(
-                all.end(), {first.data_name, first.figures().test.accuracy ? "accuracy" : "r2"});
-        }
-        ranking->outcomes.push_back(&outcome);
-    }
-    std::ranges::for_each(all, sort_best_first);
-    if (!unfinished.empty()) {
-        all.push_back({.score = "accuracy", .outcomes = unfinished});
-    }
-    return all;
 }
 
 }  // namespace altgrad

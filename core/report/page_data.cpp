@@ -1,6 +1,9 @@
 #include "report/page_data.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <set>
 
 #include "base/version.hpp"
 #include "report/summary.hpp"
@@ -16,9 +19,9 @@ double shortened(double value) {
 }
 
 // A list for each quantity, with an entry for each epoch that has it.
-Json history_json(const fs::path& run) {
+Json history_json(const RunStatus& run) {
     Json json{{"stage", Json::array()}};
-    for (const Epoch& epoch : read_epochs(run)) {
+    for (const Epoch& epoch : epochs_of(run)) {
         const std::size_t index = json["stage"].size();
         json["stage"][index] = epoch.stage;
         json["seconds"][index] = shortened(epoch.train_seconds);
@@ -60,32 +63,39 @@ Json summed_confusion(std::span<const RunResult* const> runs) {
 }
 
 // The settings of its runs, then where they ran.
-Json settings_json(const RunStatus& run, const RunResult& result) {
-    Json json = read_identity(run.folder / run_files::identity).settings;
+Json settings_json(const Outcome& outcome) {
+    Json json = read_identity(outcome.first_finished()->folder / run_files::identity).settings;
     json.erase("seed");
     json.erase("name");
-    json.update({{"CPU", result.cpu}, {"threads", result.threads}, {"altgrad", result.version}});
+    const auto all_of = [&](auto member) {
+        std::set<std::string> values;
+        for (const RunResult* result : outcome.finished()) {
+            values.insert(fmt::to_string(result->*member));
+        }
+        return fmt::to_string(fmt::join(values, ", "));
+    };
+    json.update({{"CPU", all_of(&RunResult::cpu)},
+                 {"threads", all_of(&RunResult::threads)},
+                 {"altgrad", all_of(&RunResult::version)}});
     return json;
 }
 
 void add_details(Json& json, const Outcome& outcome) {
     json["study"] = outcome.name.substr(0, outcome.name.size() - outcome.variant.name.size());
-    json["group"] = outcome.variant.group;
     json["varied"] = outcome.variant.varied;
     for (std::size_t index = 0; index < outcome.status.trials.size(); ++index) {
         json["trials"][index]["tuned"] = outcome.variant.candidates[index].tuned;
     }
-    json["histories"] = Json::array();
+    json["stages"] = Json::array();
+    if (const RunStatus* first = outcome.first_finished()) {
+        json["stages"] = stages_json(*first->result);
+        json["widths"] = first->result->widths;
+        json["settings"] = settings_json(outcome);
+    }
     for (const RunStatus& run : outcome.status.runs) {
-        if (!run.result) {
-            continue;
+        if (run.result) {
+            json["histories"].push_back(history_json(run));
         }
-        if (json["histories"].empty()) {
-            json["stages"] = stages_json(*run.result);
-            json["widths"] = run.result->widths;
-            json["settings"] = settings_json(run, *run.result);
-        }
-        json["histories"].push_back(history_json(run.folder));
     }
     json["confusion"] = summed_confusion(outcome.finished());
 }
@@ -122,7 +132,8 @@ Json ranking_json(const Results& results, const Findings& findings) {
     const Ranking& ranking = findings.ranking;
     Json json{{"data", ranking.data_name},
               {"score", ranking.score},
-              {"split", ranking.on_validation ? "validation" : "test"},
+              {"split", ranking.split()},
+              {"caveats", caveats_of(ranking)},
               {"variants", places_json(results, ranking.outcomes)},
               {"comparisons", Json::array()}};
     for (const Compared& compared : findings.compared) {

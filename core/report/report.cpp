@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/log.hpp"
 #include "report/page_data.hpp"
 #include "report/summary.hpp"
 #include "run/folder.hpp"
@@ -51,6 +52,7 @@ void report_on_run(const fs::path& folder) {
 
 Results report_on(std::span<const fs::path> given, const fs::path& folder) {
     const Descriptor turn = lock_study_files(folder);
+    const NotesOnce each_damage_once;
     Results results = load_results(given);
     const std::vector<Findings> findings = findings_of(results);
     write_page(results, findings, folder);  // first, as it marks the others as altgrad's

@@ -40,12 +40,20 @@ fs::path own_name(const fs::path& folder) {
     return fs::canonical(folder).filename();
 }
 
+// A study's seed goes by the name of its variant.
+std::string label_of(const fs::path& folder, bool is_unique) {
+    const bool is_seed = own_name(folder).string().starts_with("seed-");
+    const fs::path named = is_seed ? (folder / "..").lexically_normal().parent_path() : folder;
+    return is_unique || named.empty() ? own_name(is_seed ? folder / ".." : folder) : named;
+}
+
 void add_study(Results& results, const fs::path& folder, const StudyLayout& layout,
                const std::string& prefix) {
     for (const Variant& variant : layout.variants) {
         results.outcomes.push_back(
             {prefix + variant.name, variant, inspect_variant(folder, variant, layout.seeds)});
     }
+    results.retired += layout.retired.size();
 }
 
 std::string trainers_of(const RunStatus& run) {
@@ -102,8 +110,17 @@ std::vector<const RunResult*> Outcome::finished() const {
     return results;
 }
 
+const RunStatus* Outcome::first_finished() const {
+    const auto run = std::ranges::find(status.runs, Status::finished, &RunStatus::status);
+    return run == status.runs.end() ? nullptr : &*run;
+}
+
 std::size_t Outcome::failed() const {
     return std::ranges::count_if(status.runs, &RunStatus::has_failed);
+}
+
+std::size_t Outcome::failed_trials() const {
+    return std::ranges::count(status.trials, Status::failed, &RunStatus::status);
 }
 
 std::size_t Outcome::pending() const {
@@ -134,19 +151,28 @@ Results load_results(std::span<const fs::path> given) {
     std::vector<Outcome> singles;
     std::vector<std::string> names;
     for (const fs::path& folder : folders) {
-        const fs::path name = own_name(folder);
-        const std::string label = own_names.count(name) > 1 ? folder : name;
+        const std::string label = label_of(folder, own_names.count(own_name(folder)) == 1);
         const auto layout = read_layout(folder);
         if (layout) {
             add_study(results, folder, *layout, folders.size() > 1 ? label + "/" : "");
         } else {
             add_run(singles, folder, label);
         }
-        names.push_back(layout && folders.size() == 1 ? layout->name : label);
+        if (names.empty() || names.back() != label) {
+            names.push_back(layout && folders.size() == 1 ? layout->name : label);
+        }
     }
     std::ranges::move(singles, std::back_inserter(results.outcomes));
     results.name = fmt::to_string(fmt::join(names, ", "));
     return results;
+}
+
+std::vector<Epoch> epochs_of(const RunStatus& run) {
+    std::vector<Epoch> epochs;
+    if (run.result) {
+        unless_damaged([&] { epochs = read_epochs(run.folder); });
+    }
+    return epochs;
 }
 
 const Setting* find_setting(std::span<const Setting> settings, std::string_view key) {

@@ -17,12 +17,14 @@ struct Outcome {
     bool is_at_edge() const { return winner() != nullptr && !winner()->at_edge.empty(); }
     std::string trainers() const;  // "rsra-lsra, bp"
     std::vector<const RunResult*> finished() const;
+    const RunStatus* first_finished() const;  // or null
     std::size_t failed() const;
+    std::size_t failed_trials() const;  // not those that diverged
     std::size_t pending() const;
 
     std::string name;  // the variant's, after its study's folder if there are several
     Variant variant;
-    VariantStatus status;  // a run's folder has its epochs (read_epochs), model and config.toml
+    VariantStatus status;  // a run's folder has its epochs, model and config.toml
 };
 
 struct Results {
@@ -32,10 +34,14 @@ struct Results {
 
     std::string name;
     std::vector<Outcome> outcomes;
+    std::size_t retired = 0;  // runs in the studies' folders that they no longer list
 };
 
 // Each folder is a run's or a study's, or has such folders in it. Throws InputError.
 Results load_results(std::span<const fs::path> given);
+
+// None if the run has not finished, or its record of them is damaged.
+std::vector<Epoch> epochs_of(const RunStatus& run);
 
 // The value of `key` among `settings`, or null.
 const Setting* find_setting(std::span<const Setting> settings, std::string_view key);

@@ -47,21 +47,25 @@ double share_equal(std::span<const float> first, std::span<const float> second) 
 
 void compare_predictions(std::span<const Member> members, Similarity& found) {
     struct Answers {
+        Member member;
         std::vector<float> classes;
         std::string samples;
         double squares = dot(classes, classes);
     };
     std::vector<Answers> all;
     for (const Member& member : members) {
-        const Predictions saved = read_predictions(member.run->folder);
-        const Answers& own = all.emplace_back(
-            std::vector<float>(saved.classes.begin(), saved.classes.end()), saved.samples);
-        for (std::size_t index = 0; index + 1 < all.size(); ++index) {
-            const Answers& other = all[index];
+        unless_damaged([&] {
+            const auto [classes, samples] = read_predictions(member.run->folder);
+            all.push_back({member, {classes.begin(), classes.end()}, samples});
+        });
+    }
+    for (std::size_t index = 0; index < all.size(); ++index) {
+        const Answers& own = all[index];
+        for (const Answers& other : std::span(all).first(index)) {
             if (other.samples == own.samples && other.classes.size() == own.classes.size()) {
-                add(found.cosine, members[index], member,
+                add(found.cosine, other.member, own.member,
                     cosine(dot(other.classes, own.classes), other.squares, own.squares));
-                add(found.agreement, members[index], member,
+                add(found.agreement, other.member, own.member,
                     share_equal(other.classes, own.classes));
             }
         }
@@ -85,11 +89,15 @@ std::vector<std::vector<double>> dot_products(std::span<const StoredWeights> mod
     return products;
 }
 
-void compare_weights(std::span<const Member> alike, Similarity& found) {
-    const std::vector<std::size_t>& widths = alike.front().run->result->widths;
+void compare_weights(std::span<const Member> members, Similarity& found) {
+    const std::vector<std::size_t>& widths = members.front().run->result->widths;
     std::vector<StoredWeights> models;
-    for (const Member& member : alike) {
-        models.emplace_back(member.run->folder / run_files::model, widths);
+    std::vector<Member> alike;
+    for (const Member& member : members) {
+        unless_damaged([&] {
+            models.emplace_back(member.run->folder / run_files::model, widths);
+            alike.push_back(member);
+        });
     }
     for (std::size_t layer = 0; layer + 1 < widths.size(); ++layer) {
         found.weights.resize(std::max(found.weights.size(), layer + 1));

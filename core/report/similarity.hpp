@@ -33,8 +33,8 @@ struct Similarity {
     std::vector<PairTable> weights;
 };
 
-// It holds one model at a time, then a piece of each. A run whose model or predictions have been
-// deleted is passed over. Throws InputError for a damaged file.
+// It holds one model at a time, then a piece of each. A run whose model or predictions are deleted
+// or damaged is passed over.
 Similarity similarity_of(std::span<const Outcome* const> outcomes);
 
 }  // namespace altgrad

@@ -3,9 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/text.hpp"
-#include "report/metrics.hpp"
+#include "report/ranking.hpp"
 #include "run/json.hpp"
 
 namespace altgrad {
@@ -63,16 +64,15 @@ Json estimate_json(const Estimate& found) {
 }
 
 Json outcome_json(const Outcome& outcome, std::span<const std::string> names) {
-    Json json{{"variant", outcome.name},
-              {"trainers", outcome.trainers()},
-              {"varied", settings_json(outcome.variant.varied)},
-              {"n", outcome.finished().size()},
-              {"failed", outcome.failed()},
+    Json json{{"variant", outcome.name},        {"name", outcome.variant.group},
+              {"trainers", outcome.trainers()}, {"varied", settings_json(outcome.variant.varied)},
+              {"n", outcome.finished().size()}, {"failed", outcome.failed()},
               {"missing", outcome.pending()}};
     if (const Candidate* winner = outcome.winner();
         winner != nullptr && outcome.variant.is_tuned()) {
         json["tuned"] = settings_json(winner->tuned);
         json["at_edge"] = winner->at_edge;
+        json["failed_trials"] = outcome.failed_trials();
     }
     for (const std::string& name : names) {
         if (const auto found = estimate(outcome, name)) {
@@ -101,10 +101,16 @@ std::string line_of(const Cells& cells) {
 class Leading {
 public:
     explicit Leading(const Results& results)
-        : varied_(results.varied_keys()), tuned_(results.tuned_keys()) {}
+        : varied_(results.varied_keys()), tuned_(results.tuned_keys()) {
+        for (const Ranking& ranking : rankings(results)) {
+            for (const Outcome* outcome : ranking.outcomes) {
+                data_[outcome] = ranking.data_name;
+            }
+        }
+    }
 
     Cells heading(const Cells& rest) const {
-        Cells cells{"variant"};
+        Cells cells{"variant", "name", "data"};
         std::ranges::transform(varied_, std::back_inserter(cells), csv_cell);
         for (const std::string& key : tuned_) {
             cells.push_back(csv_cell("tuned " + key));
@@ -114,7 +120,8 @@ public:
     }
 
     Cells row(const Outcome& outcome, const Cells& rest) const {
-        Cells cells{csv_cell(outcome.name)};
+        Cells cells{csv_cell(outcome.name), csv_cell(outcome.variant.group),
+                    csv_cell(data_.at(&outcome))};
         add(cells, varied_, outcome.variant.varied);
         add(cells, tuned_,
             outcome.winner() != nullptr ? outcome.winner()->tuned : std::span<const Setting>());
@@ -132,6 +139,7 @@ private:
 
     Cells varied_;
     Cells tuned_;
+    std::map<const Outcome*, std::string> data_;
 };
 
 void add_estimate(Cells& cells, const std::optional<Estimate>& found) {
@@ -151,7 +159,8 @@ void add_estimate(Cells& cells, const std::optional<Estimate>& found) {
 std::string summary_csv(const Results& results) {
     const Leading leading(results);
     const std::vector<std::string> names = estimated_names(results);
-    Cells heading = leading.heading({"trainers", "n", "failed", "missing", "at_edge"});
+    Cells heading =
+        leading.heading({"trainers", "n", "failed", "missing", "at_edge", "failed_trials"});
     for (const std::string& name : names) {
         heading.insert(heading.end(),
                        {name + "_mean", name + "_std", name + "_ci95_low", name + "_ci95_high"});
@@ -159,9 +168,10 @@ std::string summary_csv(const Results& results) {
     std::string text = line_of(heading);
     for (const Outcome& outcome : results.outcomes) {
         Cells cells = leading.row(
-            outcome, {csv_cell(outcome.trainers()), fmt::to_string(outcome.finished().size()),
-                      fmt::to_string(outcome.failed()), fmt::to_string(outcome.pending()),
-                      fmt::to_string(outcome.is_at_edge())});
+            outcome,
+            {csv_cell(outcome.trainers()), fmt::to_string(outcome.finished().size()),
+             fmt::to_string(outcome.failed()), fmt::to_string(outcome.pending()),
+             fmt::to_string(outcome.is_at_edge()), fmt::to_string(outcome.failed_trials())});
         for (const std::string& name : names) {
             add_estimate(cells, estimate(outcome, name));
         }
@@ -180,7 +190,7 @@ std::string curves_csv(const Results& results) {
     std::string text = line_of(heading);
     for (const Outcome& outcome : results.outcomes) {
         for (const RunStatus& run : outcome.status.runs) {
-            for (const Epoch& epoch : run.result ? read_epochs(run.folder) : std::vector<Epoch>()) {
+            for (const Epoch& epoch : epochs_of(run)) {
                 Cells cells =
                     leading.row(outcome, {fmt::to_string(run.seed), fmt::to_string(epoch.stage),
                                           csv_cell(epoch.name), csv_cell(epoch.trainer),

@@ -114,14 +114,31 @@ def test_only_like_is_compared_with_like(altgrad):
     pipeline = SMALL.replace('source = "digits"', 'train = "train.csv"\nlabel = "label"')
     altgrad.run(pipeline, out="runs/a")
     altgrad.run(pipeline, "data.split_seed=1", "model.hidden=[25]", out="runs/b")
-    altgrad("report", "runs")
+    assert "hold out different rows" in altgrad("report", "runs").stdout
     assert measures(altgrad.folder / "runs") == set()
 
 
-def test_a_deleted_model_is_passed_over_and_a_damaged_one_is_named(altgrad, two_runs):
+def test_two_files_of_one_name_are_ranked_apart(altgrad):
+    pipeline = SMALL.replace('source = "digits"', 'train = "train.csv"\nlabel = "label"')
+    for seed, name in enumerate("ab"):
+        write_table(altgrad, f"{name}/train.csv", rows=90, seed=seed)
+        altgrad.run(pipeline, f"data.train={name}/train.csv", out=f"runs/{name}")
+    altgrad("report", "runs")
+    with (altgrad.folder / "runs" / "summary.csv").open() as file:
+        data = [row["data"] for row in csv.DictReader(file)]
+    assert data == ["train.csv, as in a", "train.csv, as in b"]
+
+
+def test_a_variants_seeds_go_by_its_name(altgrad):
+    altgrad.run(SMALL + "[study]\nseeds = [1, 2]\nvariant.mine = {}")
+    (variant,) = json.loads(altgrad("report", "out/mine", "--json").stdout)["variants"]
+    assert (variant["variant"], variant["n"]) == ("mine", 2)
+
+
+def test_a_damaged_or_deleted_model_is_passed_over(altgrad, two_runs):
     model = altgrad.model("runs/b")
     model.write_bytes(model.read_bytes()[:-9])
-    assert "can't read runs/b/model.safetensors" in altgrad("report", "runs", status=2).stderr
+    assert "can't read runs/b/model.safetensors" in altgrad("report", "runs").stderr
     model.unlink()
     altgrad("report", "runs")
     assert measures(two_runs) == {"predictions_cosine", "predictions_equal"}

@@ -19,7 +19,7 @@ FIGURES = """Object.fromEntries([...document.querySelectorAll("figure:has(svg)")
 ]))"""
 RANKING = """[...document.querySelector(".ranking").rows].map((row) =>
   [...row.cells].map((cell) => cell.textContent))"""
-LEGENDS = """[...document.querySelectorAll("svg > g:not(.panel)")].map((entry) =>
+LEGENDS = """[...document.querySelectorAll("svg > g:not(.panel, .colours)")].map((entry) =>
   [entry.textContent, entry.querySelector("line").getAttribute("stroke")])"""
 
 
@@ -133,7 +133,7 @@ def test_stage_borders_and_runs_without_a_result_are_shown(altgrad, page):
     shutil.rmtree(altgrad.folder / "out" / "calm" / "seed-2")
     altgrad("report", "out")
     browser = page()
-    assert ranking(browser)[0]["Runs"] == "1 of 2"
+    assert [row["Runs"] for row in ranking(browser)] == ["1 of 2", "0 of 2, 2 failed"]
     text = browser.evaluate("document.body.innerText")
     assert "calm, seed 2: missing" in text
     assert re.search(r"wild, seeds? 1.*: stage 2 \(finetune\), epoch 1: training diverged", text)
@@ -141,6 +141,25 @@ def test_stage_borders_and_runs_without_a_result_are_shown(altgrad, page):
         browser.evaluate("document.querySelector('.panel [aria-label=text]').textContent")
         == "finetune"
     )
+
+
+def test_a_variant_that_diverges_leaves_like_with_like(altgrad, page):
+    study = """[study]
+        vary."stage.1.trainer" = ["bp", "ridge"]
+        vary."stage.1.optimizer.lr" = [1e-2, 1e30]"""
+    altgrad.run(SMALL + study, "model.output=linear", "stage.1.optimizer.kind=sgd", status=1)
+    options = "[...document.querySelector('.terms select').options].map((o) => o.text)"
+    assert page().evaluate(options) == ["lr 0.01", "lr 1e+30"]
+
+
+@pytest.mark.parametrize(
+    ("hidden", "axis"),
+    [("[[8, 8], [16, 16]]", "816Hidden units"), ("[[8], [8, 8]]", "12Hidden layers")],
+)
+def test_accuracy_is_drawn_against_width_or_depth(altgrad, page, hidden, axis):
+    altgrad.run(SMALL + f'[study]\nvary."model.hidden" = {hidden}')
+    texts = "[...document.querySelector('svg').querySelectorAll('[aria-label^=x-axis] text')]"
+    assert page().evaluate(f"{texts}.map((text) => text.textContent).join('')") == axis
 
 
 def test_folders_are_told_apart_by_name(altgrad, page):
@@ -172,7 +191,7 @@ def test_names_stay_text_in_the_page_and_in_what_it_saves(altgrad, page):
     assert browser.evaluate("document.querySelectorAll('b').length") == 0
 
     svg = save(browser, "SVG", altgrad.folder)
-    assert svg.name == "learning-curves.svg"
+    assert svg.name == "learning-curves-on-digits-test.svg"
     assert name in [text.text for text in ET.parse(svg).iter("{http://www.w3.org/2000/svg}text")]
     markdown = save(browser, "Markdown", altgrad.folder).read_text()
     assert r"| bp | \<b\>a\&b \|\\x\_1% |" in markdown

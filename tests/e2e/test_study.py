@@ -100,6 +100,22 @@ def test_run_again_it_does_only_what_is_missing(altgrad):
     }
 
 
+def test_a_new_key_keeps_the_runs_whose_settings_it_leaves_alone(altgrad):
+    altgrad.run(STUDY, "seed=1")
+    first = altgrad.result("out/trainer=bp/seed-1")
+    shown = altgrad.run(STUDY, "seed=1", 'study.vary."model.hidden"=[[24], [8]]').stdout
+    assert altgrad.result("out/trainer=bp,hidden=24/seed-1") == first  # its seconds too
+    assert altgrad.result("out/trainer=bp,hidden=8/seed-1")["widths"] == [64, 8, 10]
+    assert "2 runs that the study no longer lists" in shown
+
+
+def test_variants_that_an_override_makes_alike_are_pointed_out(altgrad):
+    study = SMALL + f'[study]\nvariant.a = {{}}\nvariant.b = {{ "{TRAINER}" = "fa" }}\n'
+    assert "same settings" not in altgrad.run(study, flags=["--dry-run"]).stderr
+    told = altgrad.run(study, f"{TRAINER}=dfa", flags=["--dry-run"]).stderr
+    assert "the same settings: a; b" in told
+
+
 def test_tuning_keeps_the_best_on_validation_and_flags_an_edge(altgrad):
     altgrad.run(TUNED, f"{TRAINER}=bp", "stage.1.optimizer=sgd")
     found = summary(altgrad)["trainer=bp"]
@@ -111,7 +127,9 @@ def test_tuning_keeps_the_best_on_validation_and_flags_an_edge(altgrad):
 
     # A wider search finds a better rate, and the old winner's runs must not pass for its.
     wider = (f"{TRAINER}=bp", "stage.1.optimizer=sgd", f'study.tune."{RATE}"=[1e-2, 0.3]')
-    assert "lr was 0.01, and is now 0.3" in altgrad.run(TUNED, *wider, status=2).stderr
+    refused = altgrad.run(TUNED, *wider, "study.seeds=[1, 4]", status=1)
+    assert "lr was 0.01, and is now 0.3" in refused.stderr
+    assert [r["status"] for r in summary(altgrad)["trainer=bp"]["runs"]] == ["outdated", "finished"]
     assert "lr=0.3 (edge)" in altgrad.run(TUNED, *wider, flags=["--on-change", "redo"]).stdout
     assert altgrad.result("out/trainer=bp/seed-1")["stages"][0]["lr"] == 0.3
 
@@ -127,6 +145,25 @@ def test_a_crash_is_recorded_and_tried_again(altgrad):
     assert summary(altgrad)["trainer=idle"]["n"] == 2
 
 
+def test_a_failed_trial_fails_the_study_and_is_shown(altgrad):
+    settings = (f"{TRAINER}=idle", 'study.tune."stage.1.batch"=[32, 100]')
+    flags = ["--plugin-dir", SUPPORT / "plugins"]
+    done = altgrad.run(AWKWARD, *settings, flags=flags, env={"AWKWARD": "picky"}, status=1)
+    assert "The search for trainer=idle is short of 1 trial" in done.stdout
+    (row,) = rows(altgrad, "summary.csv")
+    assert (row["n"], row["failed_trials"]) == ("2", "1")
+
+
+def test_a_damaged_run_holds_up_no_other(altgrad):
+    altgrad.run(STUDY, "seed=1")
+    altgrad.write("out/trainer=bp/seed-1/result.json", "{")
+    altgrad.write("out/trainer=dfa/seed-1/metrics.jsonl", "{\n")
+    done = altgrad.run(STUDY, "study.seeds=[1, 2]", status=1)
+    assert "trainer=bp/seed-1: failed: damaged, so delete its folder" in done.stdout
+    assert done.stderr.count("trainer=dfa/seed-1/metrics.jsonl") == 1
+    assert [variant["n"] for variant in summary(altgrad).values()] == [1, 2]
+
+
 def test_a_rebuilt_plugins_runs_are_refused_by_name_and_redone_alone(altgrad):
     plugins = shutil.copytree(SUPPORT / "plugins", altgrad.folder / "plugins")
 
@@ -140,8 +177,11 @@ def test_a_rebuilt_plugins_runs_are_refused_by_name_and_redone_alone(altgrad):
     refusal = run(status=2).stderr
     assert all(part in refusal for part in ('"idle"', "idle/seed-1", "idle/seed-2"))
     assert "trainer=bp" not in refusal
-    run("--on-change", "keep")
+    assert "different builds" not in run("--on-change", "keep").stdout
     assert not redone(altgrad, before)
+    mixed = run("--on-change", "keep", "--set", "study.seeds=[1, 3]").stdout
+    assert "trainer=idle ran on different builds" in mixed
+    before = stamps(altgrad)
 
     run("--on-change", "redo", "--shard", "1/2")
     assert [r["status"] for r in summary(altgrad)["trainer=idle"]["runs"]] == [
@@ -204,8 +244,10 @@ def test_an_unfinished_studys_folder_takes_no_single_run(altgrad):
 def test_force_removes_only_what_altgrad_wrote(altgrad):
     altgrad.run(STUDY, "seed=1")
     notes = altgrad.write("out/trainer=dfa/seed-1/notes.txt", "mine")
+    altgrad.run(STUDY, "seed=2", f"{TRAINER}=bp")  # which lists neither of those runs
+    altgrad.run(SMALL, out="out/by-hand/seed-1")
     altgrad.run(STUDY, "seed=1", f"{TRAINER}=fa", flags=["--force"])
-    assert set(stamps(altgrad)) == {"trainer=fa/seed-1"}
+    assert set(stamps(altgrad)) == {"trainer=fa/seed-1", "by-hand/seed-1"}
     assert notes.read_text() == "mine"
 
     theirs = altgrad.write("other/summary.csv", "mine")
@@ -228,8 +270,14 @@ def test_a_fault_is_refused_before_the_first_run(altgrad, words, cause):
 
 
 def test_a_variants_name_stays_text_in_a_spreadsheet(altgrad):
-    altgrad.run(SMALL + '[study]\nvariant."=1+1" = {}\n')
-    assert rows(altgrad, "summary.csv")[0]["variant"] == "'=1+1"
+    altgrad.run(SMALL + """[study]\nvariant."=1+1" = {}\nvariant.'a, "b"' = {}\n""")
+    formula, quoted = rows(altgrad, "summary.csv")
+    assert (formula["variant"], formula["name"], quoted["name"]) == ("'=1+1", "'=1+1", 'a, "b"')
+
+
+def test_a_variant_cannot_take_the_name_of_a_studys_file(altgrad):
+    study = SMALL + '[study]\nvariant."summary.csv" = {}\n'
+    assert "rename it" in altgrad.run(study, status=2).stderr
 
 
 @pytest.mark.parametrize("paper", ["feedback", "rotation"])

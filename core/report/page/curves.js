@@ -29,6 +29,7 @@ function curveOf(series, { key, factor }) {
     return {
       ...place,
       mean,
+      hasAllSeeds: !seeds.includes(undefined),
       low: Math.max(mean - spread, least),
       high: Math.min(mean + spread, most),
     };
@@ -86,16 +87,36 @@ function curveMarks(curves, x) {
       fill: curve.colour,
       fillOpacity: 0.16,
     });
-  const line = (curve) => Plot.line(curve.points, { ...at(curve), y: "mean", ...lineStyle(curve) });
-  const dots = (curve) =>
-    Plot.dot(sparsePoints(curve), {
-      ...at(curve),
-      clip: false,
-      y: "mean",
-      r: 2.8,
-      fill: curve.colour,
-    });
-  return [borderMarks(curves, x), curves.map(band), curves.map(line), curves.map(dots)];
+  // Pale where a seed has stopped, since the mean of the others is another quantity.
+  const line = (curve) => {
+    const style = { ...at(curve), ...lineStyle(curve) };
+    const isThinned = (point) => Number.isFinite(point.mean) && !point.hasAllSeeds;
+    return [
+      curve.points.some(isThinned)
+        ? Plot.line(curve.points, { ...style, y: "mean", strokeOpacity: 0.3 })
+        : null,
+      Plot.line(curve.points, { ...style, y: (point) => (point.hasAllSeeds ? point.mean : NaN) }),
+    ];
+  };
+  const dots = (curve) => {
+    const [points, place] = [sparsePoints(curve), { ...at(curve), clip: false }];
+    return [
+      Plot.ruleX(points, { ...place, y1: "low", y2: "high", stroke: curve.colour }),
+      Plot.dot(points, { ...place, y: "mean", r: 2.8, fill: curve.colour }),
+    ];
+  };
+  // A solver's one point is carried across, as the level that the others have to reach.
+  const levels = curves
+    .filter(({ points }) => points.length === 1)
+    .map(({ points, colour, label }) =>
+      Plot.ruleY(points, {
+        className: classOf(label),
+        y: "mean",
+        stroke: colour,
+        strokeDasharray: "1 3",
+      }),
+    );
+  return [borderMarks(curves, x), levels, curves.map(band), curves.map(line), curves.map(dots)];
 }
 
 function epochAxis(curves) {
@@ -144,7 +165,7 @@ function bandCaption(variants) {
     ) +
     say(
       (v) => distinct(v.histories, (history) => history.stage.length).length > 1,
-      " A seed that stopped early counts up to its last epoch.",
+      " A line is pale once a seed has stopped early.",
     ) +
     say((v) => v.stages.length > 1, " A vertical line ends a stage.")
   );
@@ -166,7 +187,7 @@ function learningFigure(ranking, { variants }) {
     title: "Learning curves",
     caption:
       "Time leaves out evaluation and saving. Figures on the training set are over an epoch's batches, " +
-      `each before its update.${bandCaption(variants)}`,
+      `each before its update. The first epochs may lie below the upper axes.${bandCaption(variants)}`,
     choiceName: "Set",
     choices: isLone ? [] : splits,
     draw(choice) {

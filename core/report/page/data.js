@@ -7,7 +7,7 @@ const report = JSON.parse(document.getElementById("data").textContent, (key, val
   typeof value === "string" ? value.replace(controlCharacters, "\ufffd") : value,
 );
 
-// Variants with no finished run have no data set, and are listed apart.
+// Variants whose data set is not known yet are listed apart.
 const rankings = report.rankings.filter((ranking) => ranking.comparisons.length);
 
 for (const ranking of rankings) {
@@ -15,6 +15,24 @@ for (const ranking of rankings) {
     list.variants = list.variants.map((place) => report.variants[place]);
   }
 }
+
+// Lists of widths become numbers if they differ in one way alone: in their width, or their depth.
+function numberHiddenLayers() {
+  const settings = report.variants
+    .flatMap((variant) => variant.varied)
+    .filter(({ key }) => key === "model.hidden");
+  const lists = settings.map(({ value }) => [JSON.parse(value)].flat());
+  const byDepth = distinct(lists.flat()).length === 1;
+  const byWidth =
+    distinct(lists, (list) => list.length).length === 1 &&
+    lists.every((list) => distinct(list).length === 1);
+  if (byDepth || byWidth) {
+    settings.forEach((one, at) => (one.number = byDepth ? lists[at].length : lists[at][0]));
+  }
+  return byDepth ? "Hidden layers" : "Hidden units";
+}
+
+const hiddenAxisName = numberHiddenLayers();
 
 const scores = {
   accuracy: { name: "accuracy (%)", factor: 100, digits: 2 },

@@ -18,11 +18,11 @@ function distinct(items, read = (item) => item) {
   return [...new Set(items.map(read))];
 }
 
-// A button that downloads what `write` returns, as a file named after `title`.
+// A button that downloads what `write` returns, as a file named after what `title` returns.
 function saveButton(label, title, extension, write) {
   const onclick = () => {
     const href = URL.createObjectURL(new Blob([write()]));
-    const stem = title
+    const stem = title()
       .toLowerCase()
       .replace(/[^\p{L}\p{N}]+/gu, "-")
       .slice(0, 100);

@@ -58,6 +58,25 @@ function drawLegend(svg, series, width) {
   return series.length ? y + rowHeight + 8 : 0;
 }
 
+// The same for a sequential scale of colours.
+function drawColourBar(svg, paint) {
+  const [low, high] = paint.domain();
+  const [left, step, steps] = [44, 4, 50];
+  const bar = svg.append("g").attr("class", "colours").attr("shape-rendering", "crispEdges");
+  bar
+    .selectAll("rect")
+    .data(d3.quantize(d3.interpolate(low, high), steps))
+    .join("rect")
+    .attr("x", (_, index) => left + index * step)
+    .attr("width", step)
+    .attr("height", 12)
+    .attr("fill", paint);
+  const label = (value, x) => bar.append("text").attr("x", x).attr("y", 11).text(value.toFixed(2));
+  label(low, left - 6).attr("text-anchor", "end");
+  label(high, left + steps * step + 6);
+  return 24;
+}
+
 // Plot's own SVG leans on a style sheet, which drawing programs ignore; its marks need none.
 function drawPanel(svg, { title, options }, x, y) {
   const panel = svg.append("g").attr("class", "panel").attr("text-anchor", "middle");
@@ -74,8 +93,9 @@ function drawPanel(svg, { title, options }, x, y) {
   panel.node().append(...Plot.plot(options).querySelectorAll(":scope > :not(style)"));
 }
 
-// A panel is {title, options for Plot}, and all have one size. Rows are filled evenly.
-function compose(panels, series = []) {
+// A panel is {title, options for Plot}, and all have one size. Rows are filled evenly. The legend
+// is of series, or of a scale of colours.
+function compose(panels, legend = []) {
   const { width, height } = panels[0].options;
   const step = { x: width + panelGap, y: height + panelGap + (panels[0].title ? titleHeight : 0) };
   const rows = Math.ceil(panels.length / Math.max(1, Math.floor((pageWidth + panelGap) / step.x)));
@@ -87,7 +107,7 @@ function compose(panels, series = []) {
     .attr("color", "#1a1a1a")
     .attr("fill", "currentColor");
   const whole = { width: columns * step.x - panelGap };
-  const top = drawLegend(svg, series, whole.width);
+  const top = (Array.isArray(legend) ? drawLegend : drawColourBar)(svg, legend, whole.width);
   whole.height = top + rows * step.y - panelGap;
   panels.forEach((panel, index) =>
     drawPanel(svg, panel, (index % columns) * step.x, top + Math.floor(index / columns) * step.y),
@@ -103,14 +123,26 @@ function compose(panels, series = []) {
 function figure({ title, caption, draw, choices = [], choiceName }) {
   let svg = draw(0);
   const redraw = (choice) => svg.replaceWith((svg = draw(choice)));
-  const save = saveButton("SVG", title, "svg", () => new XMLSerializer().serializeToString(svg));
-  return element(
+  const fullTitle = () => {
+    const section = whole.closest("section");
+    const menus = [section.querySelector(".terms select"), whole.querySelector("select")];
+    const chosen = menus.filter(Boolean).map((select) => select.value);
+    return [title, section.querySelector("h2").textContent, ...chosen].join(". ");
+  };
+  const described = () => {
+    const copy = d3.select(svg.cloneNode(true));
+    copy.append("desc").text(`${fullTitle()}. ${caption}`);
+    return new XMLSerializer().serializeToString(copy.node());
+  };
+  const save = saveButton("SVG", fullTitle, "svg", described);
+  const whole = element(
     "figure",
     {},
     titleBar(title, menu(choiceName, choices, redraw), save),
     svg,
     element("figcaption", {}, caption),
   );
+  return whole;
 }
 
 // A panel with two numeric axes, for a row of `count` panels. `x` and `y` are Plot's scale options

@@ -52,8 +52,13 @@ function heatMap({ title, names, cells, across, largestCell, axes = {} }) {
   };
 }
 
-// Each of `tables` is [title, list of [first, second, value]]. `paint` gives a value's colour.
-function similaritySvg(variants, tables, paintFor) {
+// Each of `tables` is [title, list of [first, second, value]]. Their one scale of colours reaches
+// from 1 down to `floor` at least, so that a small difference doesn't look like a large one.
+function similaritySvg(variants, tables, floor) {
+  const least = d3.min(tables, ([, pairs]) => d3.min(pairs, ([, , value]) => value));
+  const paint = d3.scaleSequential([Math.min(least, floor), 1], (share) =>
+    d3.interpolateYlGnBu(0.04 + 0.86 * share),
+  );
   const names = labelsOf(variants);
   const needed = Math.min(170, d3.max(names, textWidth)) + 40 * names.length;
   const across = Math.max(
@@ -62,7 +67,6 @@ function similaritySvg(variants, tables, paintFor) {
   );
   return compose(
     tables.map(([title, pairs]) => {
-      const paint = paintFor(pairs.map(([, , value]) => value));
       const cells = pairs.flatMap(([a, b, value]) =>
         (a === b
           ? [[a, b]]
@@ -80,11 +84,8 @@ function similaritySvg(variants, tables, paintFor) {
       );
       return heatMap({ title, names, cells, across, largestCell: 56 });
     }),
+    paint,
   );
-}
-
-function similarityPaint(low, high) {
-  return d3.scaleSequential([low, high], (share) => d3.interpolateYlGnBu(0.04 + 0.86 * share));
 }
 
 function predictionsFigure({ variants, cosine, agreement }) {
@@ -98,10 +99,8 @@ function predictionsFigure({ variants, cosine, agreement }) {
       title: "Similarity of predictions",
       caption:
         "The cosine between two models' vectors of predicted class numbers on the test set, and the share of " +
-        "samples on which they agree, averaged over all pairs of runs. The diagonal compares a variant's own seeds. " +
-        "Each map's colours span its own values.",
-      draw: () =>
-        similaritySvg(variants, tables, (values) => similarityPaint(...d3.extent(values))),
+        "samples on which they agree, averaged over all pairs of runs. The diagonal compares a variant's own seeds.",
+      draw: () => similaritySvg(variants, tables, 0.9),
     })
   );
 }
@@ -110,15 +109,13 @@ function weightsFigure({ variants, weights }) {
   const tables = weights
     .map((pairs, layer) => [`Layer ${layer + 1}`, pairs])
     .filter(([, pairs]) => pairs.length);
-  const least = d3.min(weights.flat(), ([, , value]) => value);
   return (
     tables.length > 0 &&
     figure({
       title: "Similarity of weights",
       caption:
-        "The cosine between a layer's weights in two models with the same seed, averaged over seeds. " +
-        "The layers share one scale of colours.",
-      draw: () => similaritySvg(variants, tables, () => similarityPaint(Math.min(least, 0), 1)),
+        "The cosine between a layer's weights in two models with the same seed, averaged over seeds.",
+      draw: () => similaritySvg(variants, tables, 0),
     })
   );
 }

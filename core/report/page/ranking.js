@@ -20,10 +20,16 @@ function byStage(variant, write) {
   );
 }
 
-function formatTuned(variant) {
-  const tuned = Object.entries(variant.tuned ?? {});
-  const edge = (key) => (variant.at_edge.includes(key) ? " (edge)" : "");
-  return tuned.map(([key, value]) => `${shortKey(key)} ${value}${edge(key)}`).join(", ");
+// A tuned learning rate has a column of its own.
+function formatTuned({ tuned, at_edge, failed_trials }) {
+  return [
+    ...Object.entries(tuned ?? {}).map(([key, value]) =>
+      [shortKey(key), !key.endsWith(".optimizer.lr") && `${value}`, at_edge.includes(key) && "(edge)"]
+        .filter(Boolean)
+        .join(" "),
+    ),
+    ...(failed_trials ? [`${counted(failed_trials, "trial")} failed`] : []),
+  ].join(", ");
 }
 
 // Each has `text(variant)`; one with nothing to say is left out.
@@ -43,19 +49,19 @@ function rankingColumns(ranking) {
     {
       heading: "Rank",
       isNumber: true,
-      text: (v) => (variants.length > 1 ? `${variants.indexOf(v) + 1}` : ""),
+      text: (v) => (variants.length > 1 && v.n ? `${variants.indexOf(v) + 1}` : ""),
     },
     { heading: "Trainer", text: trainersOf, mark: swatch },
-    { heading: "Variant", text: (v) => details[variants.indexOf(v)] },
+    { heading: "Variant", isName: true, text: (v) => details[variants.indexOf(v)] },
     ...splitsOf(ranking, variants).map(scoreColumn),
     { heading: "Optimizer", text: (v) => byStage(v, (stage) => stage.optimizer) },
     { heading: "Rate", isNumber: true, text: (v) => byStage(v, (stage) => formatRate(stage.lr)) },
-    { heading: "Tuned", text: formatTuned, alarms: (v) => v.at_edge?.length },
+    { heading: "Tuned", text: formatTuned, alarms: (v) => v.at_edge?.length || v.failed_trials },
     { heading: "Runs", isNumber: true, text: formatRuns, alarms: (v) => v.failed + v.missing },
     {
       heading: "Training (s)",
       isNumber: true,
-      text: (v) => d3.format(".3r")(v.train_seconds.mean),
+      text: (v) => (v.n ? d3.format(".3r")(v.train_seconds.mean) : ""),
     },
   ].filter((column) => variants.some(column.text));
 }
@@ -69,16 +75,15 @@ function escapedRows(columns, variants, escape) {
   return rows.map((row) => row.map((text) => escape(text.replace(/\s+/g, " "))));
 }
 
-function toMarkdown(columns, variants) {
-  const rows = escapedRows(columns, variants, (text) =>
-    text.replace(/[\\`*_[\]<>|&~$!#@:]|(?<=www)\./gi, "\\$&"),
-  );
+function toMarkdown(columns, variants, caption) {
+  const escape = (text) => text.replace(/[\\`*_[\]<>|&~$!#@:]|(?<=www)\./gi, "\\$&");
+  const rows = escapedRows(columns, variants, escape);
   rows.splice(
     1,
     0,
     columns.map((column) => (column.isNumber ? "---:" : "---")),
   );
-  return rows.map((row) => `| ${row.join(" | ")} |\n`).join("");
+  return `${rows.map((row) => `| ${row.join(" | ")} |\n`).join("")}\n${escape(caption)}\n`;
 }
 
 const latexWords = {
@@ -97,7 +102,7 @@ const latexWords = {
   "\ufffd": "?",
 };
 
-function toLatex(columns, variants) {
+function toLatex(columns, variants, caption) {
   const escape = (text) =>
     text.replace(/[#$%&_{}\\~^<>|[*±→²–\ufffd]/g, (letter) => latexWords[letter] ?? `\\${letter}`);
   const [heading, ...rows] = escapedRows(columns, variants, escape).map(
@@ -106,6 +111,7 @@ function toLatex(columns, variants) {
   const alignment = columns.map((column) => (column.isNumber ? "r" : "l")).join("");
   return [
     "% Needs \\usepackage{booktabs}",
+    `% \\caption{${escape(caption)}}`,
     `\\begin{tabular}{${alignment}}`,
     "\\toprule",
     heading,
@@ -117,7 +123,7 @@ function toLatex(columns, variants) {
   ].join("\n");
 }
 
-function rankingCaption({ variants, split }) {
+function rankingCaption({ variants, split, caveats }) {
   const some = (test) => variants.some(test);
   return [
     variants.length > 1 && `Ranked on the ${split} set.`,
@@ -125,48 +131,54 @@ function rankingCaption({ variants, split }) {
     some((v) => v.failed) &&
       "Figures are of the runs that finished, so a variant with a failed run comes last.",
     some((v) => v.at_edge?.length) && "(edge): the best value was the least or the greatest tried.",
+    ...caveats,
   ]
     .filter(Boolean)
-    .join(" ");
+    .join(" ")
+    .replace(/\s+/g, " ");
 }
 
 function rankingFigure(ranking) {
   const { data, variants } = ranking;
   const columns = rankingColumns(ranking);
-  const shown = columns.map(({ heading, isNumber, isRanked, text, mark, alarms }) => ({
+  const shown = columns.map(({ heading, isName, isNumber, isRanked, text, mark, alarms }) => ({
     heading,
-    className: `${isNumber ? "number" : ""} ${isRanked ? "ranked" : ""}`,
+    className: `${isNumber ? "number" : isName ? "name" : ""} ${isRanked ? "ranked" : ""}`,
     cell: (v) => [mark?.(v), element("span", { className: alarms?.(v) ? "alarm" : "" }, text(v))],
   }));
-  const file = `ranking ${data}`;
+  const file = () => `ranking ${data}`;
+  const caption = rankingCaption(ranking);
   return element(
     "figure",
     {},
     titleBar(
       data,
-      saveButton("Markdown", file, "md", () => toMarkdown(columns, variants)),
-      saveButton("LaTeX", file, "tex", () => toLatex(columns, variants)),
+      saveButton("Markdown", file, "md", () => toMarkdown(columns, variants, caption)),
+      saveButton("LaTeX", file, "tex", () => toLatex(columns, variants, caption)),
     ),
     table(shown, variants, "ranking"),
-    element("figcaption", {}, rankingCaption(ranking)),
+    element("figcaption", {}, caption),
   );
 }
 
 function unfinishedRuns() {
-  const items = report.variants.flatMap(({ variant, runs }) =>
-    d3
-      .groups(
-        runs.filter((run) => run.status !== "finished"),
-        (run) => run.reason?.split("\n")[0] ?? run.status,
-      )
-      .map(([why, alike]) =>
-        element(
-          "li",
-          {},
-          `${variant}, seed${alike.length > 1 ? "s" : ""} ${alike.map((run) => run.seed).join(", ")}: ${why}`,
+  const why = (run) => run.reason?.split("\n")[0] ?? run.status;
+  const items = report.variants
+    .flatMap(({ variant, runs, trials = [] }) => [
+      ...trials
+        .filter((trial) => trial.status === "failed")
+        .map((trial) => `${variant}, trial of ${describeSettings(trial.tuned)}: ${why(trial)}`),
+      ...d3
+        .groups(
+          runs.filter((run) => run.status !== "finished"),
+          why,
+        )
+        .map(
+          ([reason, alike]) =>
+            `${variant}, seed${alike.length > 1 ? "s" : ""} ${alike.map((run) => run.seed).join(", ")}: ${reason}`,
         ),
-      ),
-  );
+    ])
+    .map((text) => element("li", {}, text));
   return items.length
     ? [element("h3", { className: "alarm" }, "Runs without a result"), element("ul", {}, items)]
     : [];

@@ -59,17 +59,17 @@ function describeSettings(settings) {
 // has there and varied values, or failing that its folder's name.
 function detailsOf(variants) {
   const differs = (among, read) => distinct(among, read).length > 1;
-  const kin = d3.groups(variants, (v) => JSON.stringify([v.study, v.group, v.trainers]));
+  const kin = d3.groups(variants, (v) => JSON.stringify([v.study, v.name, v.trainers]));
   const keys = variedKeys.filter((key) =>
     kin.some(([, alike]) => differs(alike, (v) => settingOf(v.varied, key)?.value)),
   );
-  const [hasStudies, hasGroups] = ["study", "group"].map((part) =>
+  const [hasStudies, hasGroups] = ["study", "name"].map((part) =>
     differs(variants, (v) => v[part]),
   );
   const details = variants.map((variant) =>
     describeSettings([
       { value: hasStudies && (variant.study.slice(0, -1) || variant.variant) },
-      { value: hasGroups && variant.group },
+      { value: hasGroups && variant.name },
       ...variant.varied.filter(({ key }) => keys.includes(key)),
     ]),
   );
@@ -80,13 +80,17 @@ function detailsOf(variants) {
 function labelsOf(variants) {
   const details = detailsOf(variants);
   const mixesTrainers = d3
-    .groups(variants, (variant) => variant.group)
+    .groups(variants, (variant) => variant.name)
     .some(
       ([group, alike]) =>
         distinct(alike, trainersOf).length > 1 || (!group && alike.length < variants.length),
     );
   return variants.map((variant, index) =>
-    [(mixesTrainers || !details[index]) && trainersOf(variant), details[index]]
+    [
+      (mixesTrainers || !details[index]) && trainersOf(variant),
+      details[index],
+      variant.failed && `${variant.failed} of ${variant.runs.length} failed`,
+    ]
       .filter(Boolean)
       .join(", "),
   );

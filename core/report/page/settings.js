@@ -5,7 +5,13 @@ function settingsSection() {
   if (!variants.length) return [];
   const keys = distinct(variants.flatMap((variant) => Object.keys(variant.settings)));
   const valueOf = (variant, key) => `${variant.settings[key] ?? "–"}`;
-  const isShared = (key) => distinct(variants, (variant) => valueOf(variant, key)).length === 1;
+  // A key that some trainers have no use for is shared if all the others agree on it.
+  const concerned = (key) => {
+    const trainers = new Set(variants.filter((v) => key in v.settings).map((v) => v.trainers));
+    return variants.filter((variant) => trainers.has(variant.trainers));
+  };
+  const values = new Map(keys.map((key) => [key, distinct(concerned(key), (v) => valueOf(v, key))]));
+  const isShared = (key) => values.get(key).length === 1;
   const columns = keys
     .filter((key) => !isShared(key))
     .map((key) => ({
@@ -15,13 +21,13 @@ function settingsSection() {
   const shared = keys
     .filter(isShared)
     .map((key) =>
-      element("div", {}, element("dt", {}, key), element("dd", {}, valueOf(variants[0], key))),
+      element("div", {}, element("dt", {}, key), element("dd", {}, values.get(key))),
     );
-  const name = { heading: "Variant", cell: (variant) => [swatch(variant), variant.variant] };
+  const name = { heading: "Variant", className: "name", cell: (variant) => [swatch(variant), variant.variant] };
   return [
     element("h2", {}, "Settings"),
     columns.length > 0 &&
       element("figure", {}, titleBar("By variant"), table([name, ...columns], variants)),
-    element("figure", {}, variants.length > 1 && titleBar("Shared"), element("dl", {}, shared)),
+    element("figure", {}, variants.length > 1 && titleBar("Shared, where they apply"), element("dl", {}, shared)),
   ];
 }

@@ -10,7 +10,7 @@ function sweptKeys(lists) {
 }
 
 function axisName(key) {
-  if (key === "model.hidden") return "Hidden units";
+  if (key === "model.hidden") return hiddenAxisName;
   return key.endsWith(".optimizer.lr") ? "Learning rate" : key;
 }
 
@@ -22,12 +22,12 @@ function sweepAxis(key, values) {
   const isLog = tried[0] > 0 && d3.min(steps(Math.log)) > d3.min(steps(Number)) + 1e-9;
   const hasRoom = d3.min(steps(isLog ? Math.log : Number)) > 0.1;
   const axis = hasRoom
-    ? { type: isLog ? "log" : "linear", ticks: tried, tickFormat: formatRate }
+    ? { type: isLog ? "log" : "linear", ticks: tried, tickFormat: "~g" }
     : (isLog ? logAxis : linearAxis)(tried);
   return { domain: d3.extent(tried), ...axis, label: axisName(key), inset: 14 };
 }
 
-// Each line is a series with `points`: {x, y, spread}.
+// Each line is a series with `points`: {x, y, spread, failed}.
 function sweepSvg(key, score, groups, legend) {
   const all = groups.flatMap(({ lines }) => lines.flatMap((line) => line.points));
   const ends = { y1: (point) => point.y - point.spread, y2: (point) => point.y + point.spread };
@@ -36,18 +36,25 @@ function sweepSvg(key, score, groups, legend) {
     all.map((point) => point.x),
   );
   const y = { ...linearAxis([...all.map(ends.y1), ...all.map(ends.y2)]), label: score.label };
+  const apart = all.some((point) => point.spread) ? 4 : 0;
   const marksOf = ({ points, ...series }, index, { length }) => {
     // Lines are set a little apart, so that no bar hides another.
     const at = {
       x: "x",
       className: classOf(series.label),
-      dx: (index - (length - 1) / 2) * Math.min(4, 20 / length),
+      dx: (index - (length - 1) / 2) * Math.min(apart, 20 / length),
     };
     const title = (point) => `${series.label}: ${point.y.toFixed(score.digits)}`;
+    const dot = { ...at, y: "y", r: 3, stroke: series.colour, title };
     return [
       Plot.ruleX(points, { ...at, ...ends, stroke: series.colour, strokeWidth: 1.2 }),
       Plot.line(points, { ...at, y: "y", sort: "x", ...lineStyle(series) }),
-      Plot.dot(points, { ...at, y: "y", r: 3.2, fill: series.colour, title }),
+      [false, true].map((isHollow) =>
+        Plot.dot(
+          points.filter((point) => point.failed > 0 === isHollow),
+          { ...dot, fill: isHollow ? "white" : series.colour },
+        ),
+      ),
     ];
   };
   return compose(
@@ -62,11 +69,12 @@ function sweepSvg(key, score, groups, legend) {
 // differ in `key` alone.
 function sweepGroups(ranking, key, score) {
   const otherThan = (settings) => settings.filter((setting) => setting.key !== key);
-  const lineOf = (v) => JSON.stringify([v.study, v.group, v.trainers, otherThan(v.varied)]);
+  const lineOf = (v) => JSON.stringify([v.study, v.name, v.trainers, otherThan(v.varied)]);
   const pointOf = (variant) => ({
     x: settingOf(variant.varied, key).number,
     y: variant[score.key].mean * score.factor,
     spread: variant[score.key].std * score.factor,
+    failed: variant.failed,
   });
   return d3
     .groups(ranking.comparisons, ({ terms }) => describeSettings(otherThan(terms)))
@@ -78,7 +86,7 @@ function sweepGroups(ranking, key, score) {
         );
       const lines = [...d3.group(variants, lineOf).values()];
       const series = seriesOf(
-        lines.map(([first]) => ({ ...first, varied: otherThan(first.varied) })),
+        lines.map(([first]) => ({ ...first, varied: otherThan(first.varied), failed: 0 })),
       );
       return {
         title,
@@ -89,10 +97,14 @@ function sweepGroups(ranking, key, score) {
 
 function sweepFigures(ranking) {
   const splits = splitsOf(ranking, ranking.variants);
-  return sweptKeys(ranking.variants.map((variant) => variant.varied)).map((key) =>
+  const failures = ranking.variants.some((variant) => variant.failed)
+    ? " At a hollow point some seeds failed, and are left out; where all did, there is no point."
+    : "";
+  const finished = ranking.variants.filter((variant) => variant.n);
+  return sweptKeys(finished.map((variant) => variant.varied)).map((key) =>
     figure({
       title: `${capitalized(scores[ranking.score].name.split(" ")[0])} against ${key}`,
-      caption: "The mean over seeds, with bars of one standard deviation.",
+      caption: `The mean over seeds, with bars of one standard deviation.${failures}`,
       choiceName: "Set",
       choices: splits,
       draw(choice) {
@@ -132,7 +144,7 @@ function tuningFigures(ranking, { variants }) {
     return figure({
       title: `Tuning of ${key}`,
       caption:
-        "The best trial at each value, on the first seed. A trial that diverged has no point.",
+        "The best trial at each value, on the first seed. One that diverged or failed has no point.",
       draw: () => sweepSvg(key, score, [{ lines }], lines),
     });
   });

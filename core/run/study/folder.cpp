@@ -1,5 +1,8 @@
 #include "run/study/folder.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "run/study/records.hpp"
 
 namespace altgrad {
@@ -18,18 +21,32 @@ void remove_run(const fs::path& run) {
     fs::remove(run.parent_path(), not_empty);
 }
 
-void remove_runs(const fs::path& study, const StudyLayout& layout) {
+// Relative to the study's folder. A variant's trials come before its runs.
+std::vector<std::string> run_folders(const StudyLayout& layout) {
+    std::vector<std::string> folders = layout.retired;
     for (const Variant& variant : layout.variants) {
         for (const Candidate& candidate : variant.candidates) {
-            remove_run(trial_folder(study, variant, candidate));
+            folders.push_back(trial_folder({}, variant, candidate));
         }
         for (const std::uint64_t seed : layout.seeds) {
-            remove_run(run_folder(study, variant, seed));
+            folders.push_back(run_folder({}, variant, seed));
         }
     }
+    return folders;
 }
 
 }  // namespace
+
+void check_variant_names(const StudyLayout& layout) {
+    for (const Variant& variant : layout.variants) {
+        const auto is_taken = [&](std::string_view file) { return variant.name.starts_with(file); };
+        if (is_taken(study_files::layout) || is_taken(run_files::identity) ||
+            std::ranges::any_of(study_files::summaries, is_taken)) {
+            throw InputError("the variant {:?} is named like one of the study's files; rename it",
+                             variant.name);
+        }
+    }
+}
 
 void check_study_folder(const Study& study, const Destination& destination) {
     const fs::path& folder = destination.folder;
@@ -68,8 +85,7 @@ void require_no_study(const fs::path& folder) {
     }
 }
 
-Descriptor open_study_folder(const StudyLayout& layout, const Destination& destination,
-                             bool as_shard) {
+Descriptor open_study_folder(StudyLayout layout, const Destination& destination, bool as_shard) {
     const fs::path& folder = destination.folder;
     create_folder(folder);
     Descriptor lock = lock_folder(folder, as_shard);
@@ -77,10 +93,18 @@ Descriptor open_study_folder(const StudyLayout& layout, const Destination& desti
     for (const std::string_view name : study_files::summaries) {
         fs::remove(folder / name);
     }
+    const std::vector<std::string> before =
+        run_folders(read_layout(folder).value_or(StudyLayout{}));
+    const std::vector<std::string> now = run_folders(layout);
     if (destination.force) {
-        remove_runs(folder, read_layout(folder).value_or(StudyLayout{}));
-        remove_runs(folder, layout);
+        for (const auto& runs : {before, now}) {
+            std::ranges::for_each(runs, [&](const std::string& run) { remove_run(folder / run); });
+        }
     }
+    const std::set listed(now.begin(), now.end());
+    std::ranges::copy_if(before, std::back_inserter(layout.retired), [&](const std::string& run) {
+        return !listed.contains(run) && fs::exists(folder / run / run_files::identity);
+    });
     write_layout(folder, layout);
     return lock;
 }

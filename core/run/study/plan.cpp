@@ -39,13 +39,17 @@ StudyPlan::StudyPlan(Study study, StudyOptions options)
     if (options_.jobs > max_jobs) {
         throw InputError("--jobs takes at most {}, not {}", max_jobs, options_.jobs);
     }
+    check_variant_names(layout());
     const fs::path& folder = options_.destination.folder;
     if (!folder.empty()) {
         check_study_folder(study_, options_.destination);
     }
     share_machine(check_variants());
     if (!folder.empty() && !options_.destination.force) {
-        check_folders(slots());
+        std::vector<Slot> all = slots();
+        if (const auto refusal = drop_refused(all)) {
+            throw InputError("{}", *refusal);
+        }
     }
 }
 
@@ -73,7 +77,7 @@ double StudyPlan::check_variants() {
                 most_memory = std::max(most_memory, memory_needed(job));
             }
         } catch (const InputError& error) {
-            throw InputError("{}\nFound in the study's variant {:?}.", error.what(), variant.name);
+            refuse_variant(variant, error);
         }
     }
     return most_memory + worker_bytes;
@@ -145,38 +149,44 @@ std::vector<Slot> StudyPlan::slots_left() const {
     return left;
 }
 
-void StudyPlan::check_folders(std::span<const Slot> slots) {
-    std::string first;
-    std::vector<std::string> others;
-    for (Slot slot : slots) {
-        const fs::path& folder = slot.state.folder;
-        if (!fs::exists(folder) || slot.state.status == Status::finished) {
-            continue;
-        }
+std::optional<std::string> StudyPlan::refusal_of(Slot slot) {
+    const fs::path& folder = slot.state.folder;
+    if (!fs::exists(folder) || slot.state.status == Status::finished) {
+        return std::nullopt;
+    }
+    try {
         if (!slot.candidate) {
             slot.candidate = likely_candidate(layout().variants[slot.variant], folder);
         }
-        try {
-            std::size_t position = 0;
-            plan_for(job_of(pipeline_of(slot), position),
-                     {folder, false, options_.destination.on_change});
-        } catch (const InputError& error) {
-            if (first.empty()) {
-                first = error.what();
-            } else {
-                others.push_back(folder.string());
-            }
-        }
+        std::size_t position = 0;
+        plan_for(job_of(pipeline_of(slot), position),
+                 {folder, false, options_.destination.on_change});
+        return std::nullopt;
+    } catch (const InputError& error) {
+        return error.what();
     }
+}
+
+std::optional<std::string> StudyPlan::drop_refused(std::vector<Slot>& slots) {
+    std::optional<std::string> first;
+    std::vector<std::string> others;
+    std::erase_if(slots, [&](const Slot& slot) {
+        const auto refusal = refusal_of(slot);
+        if (refusal && first) {
+            others.push_back(slot.state.folder.string());
+        } else if (refusal) {
+            first = refusal;
+        }
+        return refusal.has_value();
+    });
     if (others.size() > most_named) {
         const std::size_t unnamed = others.size() - most_named;
         others.resize(most_named);
         others.push_back(fmt::format("and {} more", unnamed));
     }
-    if (!first.empty()) {
-        throw InputError("{}{}{}", first, others.empty() ? "" : "\nAlso refused:\n  ",
-                         fmt::join(others, "\n  "));
-    }
+    return others.empty()
+               ? first
+               : fmt::format("{}\nAlso refused:\n  {}", *first, fmt::join(others, "\n  "));
 }
 
 Pipeline StudyPlan::pipeline_of(const Slot& slot) const {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -55,14 +54,15 @@ public:
     std::vector<Slot> slots() const;
     std::vector<Slot> slots_left() const;
 
-    // Throws InputError naming the runs whose folders hold something else.
-    void check_folders(std::span<const Slot> slots);
+    // Takes out the runs whose folders hold something else, and returns a message that names them.
+    std::optional<std::string> drop_refused(std::vector<Slot>& slots);
 
     Pipeline pipeline_of(const Slot& slot) const;
     std::size_t data_position(const Slot& slot) const;
 
 private:
     Job job_of(const Pipeline& pipeline, std::size_t& data_position);
+    std::optional<std::string> refusal_of(Slot slot);
     double check_variants();
     void share_machine(double memory_a_run);
 

@@ -1,5 +1,7 @@
 #include "run/study/records.hpp"
 
+#include <algorithm>
+
 #include "base/checksum.hpp"
 #include "run/json.hpp"
 
@@ -35,6 +37,7 @@ static void fields(Fields& field, StudyLayout& layout) {
     field("name", layout.name);
     field("seeds", layout.seeds);
     field("variants", layout.variants);
+    field.if_any("retired", layout.retired);
 }
 
 static void fields(Fields& field, Failure& failure) {
@@ -60,6 +63,9 @@ void check_layout(const StudyLayout& layout) {
         for (const Candidate& candidate : variant.candidates) {
             check_name(candidate.name);
         }
+    }
+    for (const fs::path run : layout.retired) {
+        std::for_each(run.begin(), run.end(), check_name);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <list>
+#include <map>
 #include <sstream>
 #include <thread>
 
@@ -15,6 +16,19 @@ namespace altgrad {
 namespace {
 
 constexpr std::chrono::milliseconds between_looks{5};
+
+// By the fingerprint of their inputs.
+std::multimap<std::string, fs::path> retired_runs(const fs::path& study) {
+    std::multimap<std::string, fs::path> runs;
+    const StudyLayout layout = read_layout(study).value_or(StudyLayout{});
+    for (const std::string& run : layout.retired) {
+        unless_damaged([&] {
+            runs.emplace(fingerprint_of(read_identity(study / run / run_files::identity)).inputs,
+                         study / run);
+        });
+    }
+    return runs;
+}
 
 class Runner {
 public:
@@ -55,6 +69,23 @@ private:
             inspect_run(slot.state.folder, slot.state.seed, candidate_of(slot).fingerprint);
     }
 
+    // A finished run that is this very one, or nothing. The winning trial is the first seed's run,
+    // and a new key in the study renames folders whose settings stay as they were.
+    fs::path twin_of(const Slot& slot) const {
+        if (!slot.is_trial && variant_of(slot).is_tuned() &&
+            slot.state.seed == plan_.layout().seeds.front()) {
+            return trial_folder(plan_.options().destination.folder, variant_of(slot),
+                                candidate_of(slot));
+        }
+        const Fingerprint& wanted = candidate_of(slot).fingerprint;
+        for (auto [run, end] = retired_.equal_range(wanted.inputs); run != end; ++run) {
+            if (inspect_run(run->second, slot.state.seed, wanted).result) {
+                return run->second;
+            }
+        }
+        return {};
+    }
+
     void start(Slot slot) {
         if (slot.candidate) {
             refresh(slot);  // another shard may have done it since
@@ -65,11 +96,7 @@ private:
         }
         const Destination& destination = plan_.options().destination;
         Order order{to_toml(plan_.pipeline_of(slot)), plan_.data_position(slot), slot.state.folder,
-                    destination.on_change};
-        if (!slot.is_trial && variant_of(slot).is_tuned() &&
-            slot.state.seed == plan_.layout().seeds.front()) {
-            order.twin = trial_folder(destination.folder, variant_of(slot), candidate_of(slot));
-        }
+                    destination.on_change, twin_of(slot)};
         Active& active = active_.emplace_back();
         active.slot = std::move(slot);
         active.worker.emplace(command_, order, plan_.data());
@@ -142,24 +169,28 @@ private:
     const StudyPlan& plan_;
     std::span<const std::string> command_;
     const StudyObserver& observer_;
+    std::multimap<std::string, fs::path> retired_ =
+        retired_runs(plan_.options().destination.folder);
     StudyProgress progress_;
     std::list<Active> active_;
 };
 
 }  // namespace
 
-void run_study(StudyPlan& plan, std::span<const std::string> worker_command,
-               const StudyObserver& observer) {
+std::optional<std::string> run_study(StudyPlan& plan, std::span<const std::string> worker_command,
+                                     const StudyObserver& observer) {
     std::vector<Slot> slots = plan.slots_left();
     Runner runner(plan, worker_command, observer);
+    std::optional<std::string> refusal;
     const auto first_run = std::ranges::find(slots, false, &Slot::is_trial);
     if (first_run != slots.begin()) {
         runner.run({slots.begin(), first_run}, slots.end() - first_run);
         slots = plan.slots_left();
         std::erase_if(slots, [](const Slot& slot) { return slot.is_trial; });
-        plan.check_folders(slots);
+        refusal = plan.drop_refused(slots);
     }
     runner.run(slots, 0);
+    return refusal;
 }
 
 }  // namespace altgrad

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -21,9 +22,9 @@ struct StudyObserver {
 };
 
 // The caller holds open_study_folder's lock. A run's failure is recorded, and the rest go on.
-// Throws Interrupted once the workers have saved after stop_requested(), and InputError if tuning
-// has found another winner than the one whose runs are there.
-void run_study(StudyPlan& plan, std::span<const std::string> worker_command,
-               const StudyObserver& observer);
+// Throws Interrupted once the workers have saved after stop_requested(). If tuning finds another
+// winner than the one whose runs are there, they are left as they are, and it returns the refusal.
+std::optional<std::string> run_study(StudyPlan& plan, std::span<const std::string> worker_command,
+                                     const StudyObserver& observer);
 
 }  // namespace altgrad

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/log.hpp"
 #include "run/folder.hpp"
 
 namespace altgrad {
@@ -22,6 +23,7 @@ void read_status(RunStatus& run, const Fingerprint& expected) {
             run.status = Status::outdated;
             return;
         }
+        run.data = identity.data;
         run.result = read_result(run.folder);
     }
     if (run.result) {
@@ -49,14 +51,27 @@ std::optional<std::size_t> best_trial(std::span<const RunStatus> trials) {
 }  // namespace
 
 RunStatus inspect_run(const fs::path& folder, std::uint64_t seed, const Fingerprint& expected) {
-    RunStatus run{.folder = folder, .seed = seed};
-    try {
-        read_status(run, expected);
-    } catch (const InputError&) {
-        // Another shard may have removed a file as it was opened. A damaged one fails again.
-        read_status(run, expected);
+    RunStatus run;
+    // Twice, since another shard may remove a file just as it is opened.
+    for (int tries = 0; tries < 2; ++tries) {
+        try {
+            run = {.folder = folder, .seed = seed};
+            read_status(run, expected);
+            break;
+        } catch (const InputError& error) {
+            run.status = Status::failed;
+            run.failure = fmt::format("damaged, so delete its folder to redo it: {}", error.what());
+        }
     }
     return run;
+}
+
+void unless_damaged(const std::function<void()>& read) {
+    try {
+        read();
+    } catch (const InputError& error) {
+        note(fmt::format("warning: {}; it is passed over", error.what()));
+    }
 }
 
 VariantStatus inspect_variant(const fs::path& study, const Variant& variant,
@@ -76,6 +91,7 @@ VariantStatus inspect_variant(const fs::path& study, const Variant& variant,
         if (status.chosen) {
             run = inspect_run(run.folder, seed, variant.candidates[*status.chosen].fingerprint);
         } else if (!searching) {
+            run.data = status.trials.front().data;
             run.status = Status::failed;
             run.failure = "every tuned setting failed; the first: " + status.trials.front().failure;
         }

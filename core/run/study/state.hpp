@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,6 +27,7 @@ struct RunStatus {
     fs::path folder;
     std::uint64_t seed = 0;
     Status status = Status::missing;
+    std::string data;                 // its checksum, once the run has started
     std::optional<RunResult> result;  // if finished
     std::string failure;              // the reason, if it has failed
 };
@@ -36,9 +38,12 @@ struct VariantStatus {
     std::vector<RunStatus> runs;        // one for each seed
 };
 
-// These throw InputError for a damaged file.
+// A run with a damaged record counts as failed.
 RunStatus inspect_run(const fs::path& folder, std::uint64_t seed, const Fingerprint& expected);
 VariantStatus inspect_variant(const fs::path& study, const Variant& variant,
                               std::span<const std::uint64_t> seeds);
+
+// Calls `read`. One run's damaged file is worth a warning, and must not hold up the rest.
+void unless_damaged(const std::function<void()>& read);
 
 }  // namespace altgrad

@@ -18,7 +18,7 @@ struct Order {
     std::size_t data_position = 0;  // in the shared data
     std::string folder;
     OnChange on_change = OnChange::refuse;
-    std::string twin;  // the folder of a finished trial that is this very run, if there is one
+    std::string twin;  // the folder of a finished run that is this very one, if there is one
 };
 
 // The study's side of a worker.
