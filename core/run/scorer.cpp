@@ -37,14 +37,4 @@ void Scorer::score_chunks(const Samples& samples, const Visitor& visit) {
     }
 }
 
-Tally Scorer::evaluate(const Samples& samples) {
-    Tally tally;
-    score_chunks(samples, [&](const Batch& chunk, ConstView scores) {
-        const double loss = loss_sum(network_.architecture.output, scores, chunk.targets,
-                                     outputs_.shaped(scores.rows, scores.cols));
-        add_to_tally(tally, loss, scores, chunk.labels);
-    });
-    return tally;
-}
-
 }  // namespace altgrad

@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "data/samples.hpp"
-#include "model/loss.hpp"
 #include "run/forward_pass.hpp"
 
 namespace altgrad {
@@ -21,16 +20,12 @@ public:
     using Visitor = std::function<void(const Batch& chunk, ConstView scores)>;
     void score_chunks(const Samples& samples, const Visitor& visit);
 
-    // Loss and accuracy over a set.
-    Tally evaluate(const Samples& samples);
-
 private:
     ConstView finish();
 
     const Network& network_;
     Instance* predictor_;
     ForwardPass pass_;
-    Buffer outputs_;
 };
 
 }  // namespace altgrad

@@ -76,14 +76,14 @@ std::string learns(const Subject& subject) {
     if (subject.trainer.level == Level::signal) {
         require_hidden_layers_moved(trial, before);
     }
-    const Tally tally = trial.test();
+    const Figures figures = trial.test();
     const double chance = 1 / static_cast<double>(subject.usual.outputs);
-    const bool classifies = subject.usual.task == Task::classification;
-    const double skill = classifies ? (tally.accuracy() - chance) / (1 - chance)
-                                    : 1 - (tally.loss() / (chance * (1 - chance)));
+    const bool classifies = figures.accuracy.has_value();
+    const double skill = classifies ? (*figures.accuracy - chance) / (1 - chance)
+                                    : 1 - (figures.loss / (chance * (1 - chance)));
     std::string seen = classifies
                            ? fmt::format("{:.0f}% right on new samples, where chance is {:.0f}%",
-                                         100 * tally.accuracy(), 100 * chance)
+                                         100 * *figures.accuracy, 100 * chance)
                            : fmt::format("R2 {:.2f} on new samples", skill);
     if (std::isnan(skill) || skill < 0.5) {
         throw Fault("only {}", seen);

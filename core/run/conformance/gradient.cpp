@@ -16,7 +16,7 @@ std::vector<double> descent_of(Trial& trial, Matrix& weights) {
         const float original = weights.values().data[index];
         for (const float side : {-1.0F, 1.0F}) {
             weights.edit().data[index] = original + (side * nudge);
-            descent[index] -= side * trial.score_training_set().loss_sum;
+            descent[index] -= side * trial.score_training_set().loss;
         }
         weights.edit().data[index] = original;
     }

@@ -45,12 +45,11 @@ void Trial::restore(const std::function<void(Stage&)>& edit) {
     learner_.emplace(stage_, seed_, train_, state_);
 }
 
-Tally Trial::test() {
-    return Scorer(state_.network, &learner_->instance()).evaluate(test_);
-}
-
-Tally Trial::score_training_set() {
-    return Scorer(state_.network, &learner_->instance()).evaluate(train_);
+Figures Trial::measure(const Samples& samples) {
+    Measurement measurement(samples.schema(), state_.network.architecture.output);
+    Scorer(state_.network, &learner_->instance())
+        .score_chunks(samples, std::bind_front(&Measurement::add, &measurement));
+    return measurement.figures();
 }
 
 std::map<std::string, const Matrix*> Trial::tensors() const {
@@ -72,14 +71,14 @@ void Trial::require_finite() {
             throw Fault("NaN or infinity is in {} after step {}", name, state_.step);
         }
     }
-    if (!std::isfinite(state_.running.loss_sum + test().loss_sum)) {
+    if (!std::isfinite(state_.running.loss_sum + test().loss)) {
         throw Fault("NaN or infinity is in the scores after step {}", state_.step);
     }
 }
 
 Trial::Fingerprint Trial::fingerprint() {
     Fingerprint bits{{"the running loss", fmt::format("{:a}", state_.running.loss_sum)},
-                     {"the test loss", fmt::format("{:a}", test().loss_sum)}};
+                     {"the test loss", fmt::format("{:a}", test().loss)}};
     for (const auto& [name, values] : tensors()) {
         const std::span<const std::byte> bytes = values->bytes();
         bits[name].assign(reinterpret_cast<const char*>(bytes.data()), bytes.size());

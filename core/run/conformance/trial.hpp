@@ -1,11 +1,13 @@
 // A trainer at work on one setting, through the same Learner as in a run.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 
 #include "run/conformance/setting.hpp"
+#include "run/figures.hpp"
 #include "run/learner.hpp"
 
 namespace altgrad::conformance {
@@ -30,8 +32,8 @@ public:
     void restore(const std::function<void(Stage&)>& edit);
 
     // On samples that it has not seen, and on those that it learns from.
-    Tally test();
-    Tally score_training_set();
+    Figures test() { return measure(test_); }
+    Figures score_training_set() { return measure(train_); }
 
     // Throws Fault if a weight, the trainer's state or the loss is NaN or infinite.
     void require_finite();
@@ -44,6 +46,8 @@ public:
     Learner& learner() { return *learner_; }
 
 private:
+    Figures measure(const Samples& samples);
+
     std::map<std::string, const Matrix*> tensors() const;
 
     std::uint64_t seed_;
