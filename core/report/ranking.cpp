@@ -18,13 +18,22 @@ std::string data_of(const Outcome& outcome) {
 
 // Two folders may each have a train.csv, and one file may be read in two ways.
 void tell_names_apart(std::vector<Ranking>& all) {
-    std::multiset<std::string> names;
-    std::ranges::transform(all, std::inserter(names, names.end()), &Ranking::data_name);
-    for (Ranking& ranking : all) {
-        if (names.count(ranking.data_name) > 1) {
-            ranking.data_name += fmt::format(", as in {}", ranking.outcomes.front()->name);
+    const auto rename_alike = [&](const auto& name_for) {
+        std::multiset<std::string> names;
+        std::ranges::transform(all, std::inserter(names, names.end()), &Ranking::data_name);
+        for (Ranking& ranking : all) {
+            if (names.count(ranking.data_name) > 1) {
+                ranking.data_name = name_for(ranking.data_name, *ranking.outcomes.front());
+            }
         }
-    }
+    };
+    rename_alike([](const std::string& name, const Outcome& first) {
+        const Setting* path = find_setting(first.variant.varied, "data.train");
+        return path != nullptr ? path->value : name;
+    });
+    rename_alike([](const std::string& name, const Outcome& first) {
+        return fmt::format("{}, as in {}", name, first.name);
+    });
 }
 
 void sort_best_first(Ranking& ranking) {

@@ -1,6 +1,7 @@
 // A figure: plots side by side under a legend, in one SVG that can be saved as it is.
 
 const pageWidth = 1020;
+const leastWidth = 280; // room for a colour bar
 const panelGap = 16;
 const titleHeight = 22;
 const font = { size: 13, family: "Helvetica, Arial, sans-serif" };
@@ -106,7 +107,7 @@ function compose(panels, legend = []) {
     .attr("font-size", font.size)
     .attr("color", "#1a1a1a")
     .attr("fill", "currentColor");
-  const whole = { width: columns * step.x - panelGap };
+  const whole = { width: Math.max(columns * step.x - panelGap, leastWidth) };
   const top = (Array.isArray(legend) ? drawLegend : drawColourBar)(svg, legend, whole.width);
   whole.height = top + rows * step.y - panelGap;
   panels.forEach((panel, index) =>

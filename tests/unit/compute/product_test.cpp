@@ -82,7 +82,7 @@ struct Case {
     template <class T, class Wanted>
     void check(const T* actual, const Wanted& wanted) const {
         std::size_t wrong = 0;
-        const double allowed = tolerance();
+        const double allowed = tolerance() + rounding;
         for (std::size_t at = 0; at < expected.size(); ++at) {
             wrong += std::abs(actual[at] - wanted(at)) <= allowed ? 0 : 1;
         }
@@ -106,6 +106,7 @@ struct Case {
     bool flip_a, flip_b, packed;
     Matrix a, b;
     std::vector<double> expected;
+    double rounding = 0;  // allowed on top, where `expected` is of unrounded operands
 };
 
 std::vector<Case> awkward_cases(bool bf16) {
@@ -178,6 +179,20 @@ TEST_CASE("in bf16, the tiles round the operands and sum in f32") {
             std::ranges::for_each(cases, &Case::check_plain);
         }
     });
+    use_precision(Precision::f32);
+}
+
+TEST_CASE("in bf16, whoever computes a large product is within the operands' rounding") {
+    std::vector<Case> cases;
+    for (unsigned form = 0; form < 8; ++form) {
+        // Each term is off by about a thousandth, and the errors add up as a random walk.
+        cases.emplace_back(131, 67, 99, form).rounding = 0.005 * std::sqrt(99);
+    }
+    use_precision(Precision::bf16);
+    for (const Engine engine : {Engine::library, Engine::automatic}) {
+        use_engine(engine);
+        std::ranges::for_each(cases, &Case::check_plain);
+    }
     use_precision(Precision::f32);
 }
 
