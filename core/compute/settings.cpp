@@ -31,6 +31,14 @@ void use_compute(const ComputeSettings& settings) {
     use_precision(is_possible ? settings.precision : Precision::f32);
 }
 
+InF32::InF32() {
+    use_precision(Precision::f32);
+}
+
+InF32::~InF32() {
+    use_precision(before_);
+}
+
 std::string cpu_name() {
     std::ifstream info("/proc/cpuinfo");
     for (std::string line; std::getline(info, line);) {

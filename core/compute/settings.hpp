@@ -25,6 +25,18 @@ void use_compute(const ComputeSettings& settings);
 
 Precision precision_in_use();
 
+// While one lives, products are f32 whatever the settings say.
+class InF32 {
+public:
+    InF32();
+    InF32(const InF32&) = delete;
+    InF32& operator=(const InF32&) = delete;
+    ~InF32();
+
+private:
+    Precision before_ = precision_in_use();
+};
+
 // The cores that the affinity mask and the container's CPU quota leave this process.
 std::size_t available_cores();
 

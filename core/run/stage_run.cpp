@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/log.hpp"
+#include "compute/settings.hpp"
 #include "run/divergence.hpp"
 #include "run/scorer.hpp"
 #include "run/stop.hpp"
@@ -43,6 +44,8 @@ StageRun::StageRun(const Job& job, const Stage& stage, RunState& state, Journal&
 }
 
 void StageRun::run(bool is_last) {
+    // A least-squares fit can rest on differences between units that bf16 rounds away.
+    const auto in_f32 = is_solver() ? std::make_optional<InF32>() : std::nullopt;
     if (state_.training.step == 0) {
         state_.training.trainer = inherited_state(job_, stage_, state_);
     }

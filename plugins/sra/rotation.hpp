@@ -101,8 +101,7 @@ public:
     }
 
 private:
-    // The least rotation that takes `from` to `to` moves nothing outside their joint span. The
-    // products are Armadillo's, since the host's may be bf16 and would not keep lengths.
+    // The least rotation that takes `from` to `to` moves nothing outside their joint span.
     static void turn(arma::fmat& rows, const arma::mat& from, const arma::mat& to) {
         if (from.is_empty()) {
             return;

@@ -4,6 +4,7 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 
+#include "compute/kernels.hpp"
 #include "config/read.hpp"
 #include "support/temporary_folder.hpp"
 
@@ -20,9 +21,9 @@ stage = [{ trainer = "fa", epochs = 2, batch = 700 },
          { trainer = "dfa", epochs = 6, batch = 700, patience = 2, optimizer.lr = 0.5 }]
 )";
 
-Job job_in(const test::TemporaryFolder& folder) {
+Job job_in(const test::TemporaryFolder& folder, std::string_view text = pipeline) {
     static const Catalog catalog = load_catalog({ALTGRAD_PLUGIN_DIR});
-    write_file(folder / "pipeline.toml", pipeline);
+    write_file(folder / "pipeline.toml", text);
     return prepare_job(read_pipeline(folder / "pipeline.toml", {}, catalog));
 }
 
@@ -81,4 +82,18 @@ TEST_CASE("clearing a run leaves the user's files, and waits for no lock") {
     clear_run(folder / "run");
     CHECK(read_file(folder / "run" / run_files::config) == "mine too");
     CHECK(read_file(folder / "run/notes.txt") == "mine");
+}
+
+TEST_CASE("under bf16 a solver stays in f32, and the next stage does not") {
+    const test::TemporaryFolder folder;
+    const Job job = job_in(folder, R"(
+        data = { source = "digits" }
+        model = { hidden = [40, 5, 40] }
+        stage = [{ trainer = "rsra-lsra" }, { trainer = "bp", epochs = 1 }])");
+    const RunResult exact = run_job(job, {folder / "f32"});
+    use_precision(Precision::bf16);
+    const RunResult rounded = run_job(job, {folder / "bf16"});
+    use_precision(Precision::f32);
+    CHECK(rounded.stages[0].figures.test.loss == exact.stages[0].figures.test.loss);
+    CHECK(rounded.stages[1].figures.test.loss != exact.stages[1].figures.test.loss);
 }
