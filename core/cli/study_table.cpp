@@ -83,7 +83,7 @@ std::vector<std::string> remarks_on(const Results& results) {
     std::vector<std::string> missing;
     for (const Outcome& outcome : results.outcomes) {
         const auto remark = [&](const RunStatus& run) {
-            (run.has_failed() ? failures : missing)
+            (run.failure.empty() ? missing : failures)
                 .push_back(fmt::format("{}: {}", run.folder.string(), describe_lack(run)));
         };
         for (const RunStatus& trial : outcome.status.trials) {
@@ -109,8 +109,9 @@ std::vector<std::string> remarks_on(const Results& results) {
             "with --on-change redo.");
     }
     if (results.retired > 0) {
-        failures.push_back(fmt::format("Kept, but left out: {} that the study no longer lists.",
-                                       counted(results.retired, "run")));
+        failures.push_back(
+            fmt::format("Also kept there: {} under names that the study no longer lists.",
+                        counted(results.retired, "run")));
     }
     return failures;
 }
@@ -132,7 +133,7 @@ std::string describe_lack(const RunStatus& run) {
     if (run.status == Status::outdated) {
         return "missing; the run there is of other settings, data or libraries";
     }
-    return fmt::format("{}{}{}", name_of(run.status), run.has_failed() ? ": " : "",
+    return fmt::format("{}{}{}", name_of(run.status), run.failure.empty() ? "" : ": ",
                        run.failure.substr(0, run.failure.find('\n')));
 }
 

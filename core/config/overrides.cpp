@@ -210,6 +210,18 @@ KeyPath numbered_path(const Node& file, const Override& change) {
     return path;
 }
 
+std::set<KeyPath> keys_set_by(const Node& file, const Override& change) {
+    std::set<KeyPath> keys;
+    for (Override& written : leaves_of(change)) {
+        written.value.key = written.path.back();
+        expand_kind(written.value);
+        for (const Override& leaf : leaves_of(written)) {
+            keys.insert(numbered_path(file, leaf));
+        }
+    }
+    return keys;
+}
+
 Node with_overrides(const Node& file, std::span<const Override> changes) {
     Node result = file;
     if (Node* stages = result.find("stage")) {

@@ -1,6 +1,7 @@
 // Changes to a pipeline file's values, from --set or from a study.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,6 +29,9 @@ std::vector<Override> leaves_of(const Override& change);
 
 // The path with a stage's name in `file` replaced by its number.
 KeyPath numbered_path(const Node& file, const Override& change);
+
+// The numbered paths of the single values that it sets.
+std::set<KeyPath> keys_set_by(const Node& file, const Override& change);
 
 // `file` with the changes made in order. Tables merge key by key; other values are replaced.
 Node with_overrides(const Node& file, std::span<const Override> changes);

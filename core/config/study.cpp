@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "base/log.hpp"
+#include "config/claims.hpp"
 #include "config/grid.hpp"
 #include "config/keys.hpp"
 #include "config/read.hpp"
@@ -53,14 +54,15 @@ std::vector<Group> read_groups(const Node* table) {
     return groups;
 }
 
-// A key gets its value in one way: otherwise the later would silently win.
-void check_apart(const Node& file, std::span<const Override> first,
-                 std::span<const Override> second, std::string_view both) {
-    for (const Override& one : first) {
-        for (const Override& other : second) {
-            if (numbered_path(file, one) == numbered_path(file, other)) {
-                other.value.key_place.refuse(fmt::format("this key is both {}", both));
-            }
+void check_apart(const Node& file, std::span<const Group> groups, std::span<const Override> varied,
+                 std::span<const Override> tuned) {
+    Claims of_axes(file);
+    of_axes.add_axes(varied, "varied");
+    of_axes.add_axes(tuned, "tuned");
+    for (const auto& [name, changes] : groups) {
+        Claims claims = of_axes;
+        for (const Override& change : changes) {
+            claims.add(change, fmt::format("set by variant {:?}", name));
         }
     }
 }
@@ -200,11 +202,7 @@ std::optional<Study> resolve_study(const Node& file, std::span<const std::string
     const auto varied = read_axes(file, table->find("vary"), recipe.sets);
     const auto tuned = read_axes(file, table->find("tune"), recipe.sets);
     check_tunable(tuned);
-    check_apart(file, varied, tuned, "varied and tuned");
-    for (const auto& [name, changes] : groups) {
-        check_apart(file, changes, varied, fmt::format("varied and set by variant {:?}", name));
-        check_apart(file, changes, tuned, fmt::format("tuned and set by variant {:?}", name));
-    }
+    check_apart(file, groups, varied, tuned);
     check_size(*table, static_cast<double>(groups.size()) * point_count(varied), point_count(tuned),
                seeds.size());
 

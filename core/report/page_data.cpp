@@ -19,9 +19,9 @@ double shortened(double value) {
 }
 
 // A list for each quantity, with an entry for each epoch that has it.
-Json history_json(const RunStatus& run) {
+Json history_json(std::span<const Epoch> epochs) {
     Json json{{"stage", Json::array()}};
-    for (const Epoch& epoch : epochs_of(run)) {
+    for (const Epoch& epoch : epochs) {
         const std::size_t index = json["stage"].size();
         json["stage"][index] = epoch.stage;
         json["seconds"][index] = shortened(epoch.train_seconds);
@@ -92,9 +92,10 @@ void add_details(Json& json, const Outcome& outcome) {
         json["widths"] = first->result->widths;
         json["settings"] = settings_json(outcome);
     }
+    json["histories"] = Json::array();
     for (const RunStatus& run : outcome.status.runs) {
-        if (run.result) {
-            json["histories"].push_back(history_json(run));
+        if (const std::vector<Epoch> epochs = epochs_of(run); !epochs.empty()) {
+            json["histories"].push_back(history_json(epochs));
         }
     }
     json["confusion"] = summed_confusion(outcome.finished());

@@ -1,6 +1,8 @@
 #include "report/ranking.hpp"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <set>
 #include <tuple>
 
@@ -14,6 +16,55 @@ std::string data_of(const Outcome& outcome) {
     const auto& runs = outcome.status.runs;
     const auto started = std::ranges::find_if_not(runs, &std::string::empty, &RunStatus::data);
     return started == runs.end() ? "" : started->data;
+}
+
+std::map<std::string, std::string> settings_of(const RunStatus& run) {
+    return read_identity(run.folder / run_files::identity).settings;
+}
+
+// The outcomes on one data set. A checksum covers the columns in use, so it settles whether two
+// belong together only if they use the same ones; else the file's name and the classes must do.
+struct DataSet {
+    DataSet(const Outcome& outcome, const RunStatus& run)
+        : ranking{.data_name = run.result->data_name,
+                  .score = run.result->figures().test.accuracy ? "accuracy" : "r2",
+                  .outcomes = {&outcome}} {
+        const Setting* path = find_setting(outcome.variant.varied, "data.train");
+        source = {path != nullptr ? path->value : ranking.data_name, run.result->outputs};
+        auto settings = settings_of(run);
+        checksums[settings["data.features"] + "/" + settings["data.categorical"]] = run.data;
+    }
+
+    bool has(const std::string& checksum) const {
+        return std::ranges::count(checksums | std::views::values, checksum) > 0;
+    }
+
+    bool takes(const DataSet& lone) const {
+        const auto& [columns, checksum] = *lone.checksums.begin();
+        return has(checksum) || (source == lone.source && !checksums.contains(columns));
+    }
+
+    Ranking ranking;
+    std::pair<std::string, std::vector<std::string>> source;
+    std::map<std::string, std::string> checksums;  // by the choice of columns
+};
+
+std::vector<DataSet> data_sets(const Results& results) {
+    std::vector<DataSet> sets;
+    for (const Outcome& outcome : results.outcomes) {
+        if (const RunStatus* run = outcome.first_finished()) {
+            DataSet lone(outcome, *run);
+            const auto set =
+                std::ranges::find_if(sets, [&](const DataSet& one) { return one.takes(lone); });
+            if (set == sets.end()) {
+                sets.push_back(std::move(lone));
+            } else {
+                set->ranking.outcomes.push_back(&outcome);
+                set->checksums.merge(lone.checksums);
+            }
+        }
+    }
+    return sets;
 }
 
 // Two folders may each have a train.csv, and one file may be read in two ways.
@@ -51,9 +102,12 @@ bool is_scored_on_unlike_rows(const Ranking& ranking) {
     std::set<std::pair<std::string, std::string>> splits;
     for (const Outcome* outcome : ranking.outcomes) {
         if (const RunStatus* run = outcome->first_finished()) {
-            auto settings = read_identity(run->folder / run_files::identity).settings;
-            splits.emplace(settings["data.split_seed"],
-                           ranking.on_validation ? settings["data.validation"] : "");
+            auto settings = settings_of(*run);
+            if (ranking.on_validation) {
+                splits.emplace(settings["data.split_seed"], settings["data.validation"]);
+            } else if (!settings.contains("data.source")) {  // which has a test set of its own
+                splits.emplace(settings["data.split_seed"], "");
+            }
         }
     }
     return splits.size() > 1;
@@ -74,30 +128,17 @@ bool mixes_builds(const Outcome& outcome) {
 }  // namespace
 
 std::vector<Ranking> rankings(const Results& results) {
-    std::vector<Ranking> all;
-    const auto ranking_for = [&](const Outcome& outcome) {
-        return std::ranges::find(all, data_of(outcome), [](const Ranking& ranking) {
-            return data_of(*ranking.outcomes.front());
-        });
-    };
-    std::vector<const Outcome*> unfinished;
+    std::vector<DataSet> sets = data_sets(results);
+    Ranking nameless{.score = "accuracy"};
     for (const Outcome& outcome : results.outcomes) {
-        const RunStatus* run = outcome.first_finished();
-        if (run == nullptr) {
-            unfinished.push_back(&outcome);
-        } else if (const auto ranking = ranking_for(outcome); ranking != all.end()) {
-            ranking->outcomes.push_back(&outcome);
-        } else {
-            all.push_back({.data_name = run->result->data_name,
-                           .score = run->result->figures().test.accuracy ? "accuracy" : "r2",
-                           .outcomes = {&outcome}});
+        if (outcome.first_finished() == nullptr) {
+            const auto set = std::ranges::find_if(
+                sets, [&](const DataSet& one) { return one.has(data_of(outcome)); });
+            (set == sets.end() ? nameless : set->ranking).outcomes.push_back(&outcome);
         }
     }
-    Ranking nameless{.score = "accuracy"};
-    for (const Outcome* outcome : unfinished) {
-        const auto ranking = ranking_for(*outcome);
-        (ranking == all.end() ? nameless : *ranking).outcomes.push_back(outcome);
-    }
+    std::vector<Ranking> all;
+    std::ranges::transform(sets, std::back_inserter(all), &DataSet::ranking);
     tell_names_apart(all);
     std::ranges::for_each(all, sort_best_first);
     if (!nameless.outcomes.empty()) {

@@ -40,11 +40,13 @@ fs::path own_name(const fs::path& folder) {
     return fs::canonical(folder).filename();
 }
 
-// A study's seed goes by the name of its variant.
+// One of a study's runs goes by the name of its variant.
 std::string label_of(const fs::path& folder, bool is_unique) {
-    const bool is_seed = own_name(folder).string().starts_with("seed-");
-    const fs::path named = is_seed ? (folder / "..").lexically_normal().parent_path() : folder;
-    return is_unique || named.empty() ? own_name(is_seed ? folder / ".." : folder) : named;
+    const fs::path variant = fs::canonical(folder).parent_path();
+    if (fs::exists(variant.parent_path() / study_files::layout)) {
+        return variant.parent_path().filename() / variant.filename();
+    }
+    return is_unique ? own_name(folder) : folder;
 }
 
 void add_study(Results& results, const fs::path& folder, const StudyLayout& layout,
@@ -53,7 +55,8 @@ void add_study(Results& results, const fs::path& folder, const StudyLayout& layo
         results.outcomes.push_back(
             {prefix + variant.name, variant, inspect_variant(folder, variant, layout.seeds)});
     }
-    results.retired += layout.retired.size();
+    results.retired += std::ranges::count_if(
+        layout.retired, [&](const std::string& run) { return fs::exists(folder / run); });
 }
 
 std::string trainers_of(const RunStatus& run) {

@@ -43,7 +43,7 @@ Json settings_json(std::span<const Setting> settings) {
 
 Json run_json(const RunStatus& run) {
     Json json{{"seed", run.seed}, {"status", name_of(run.status)}};
-    if (run.has_failed()) {
+    if (!run.failure.empty()) {
         json["reason"] = run.failure;
     }
     for (const Metric& metric : metrics()) {

@@ -129,10 +129,17 @@ def test_two_files_of_one_name_are_ranked_apart(altgrad):
     assert data == ["train.csv, as in a", "train.csv, as in b"]
 
 
+def test_choices_of_one_files_columns_are_ranked_together(altgrad):
+    write_table(altgrad, "train.csv", rows=90, seed=1)
+    pipeline = SMALL.replace('source = "digits"', 'train = "train.csv"\nlabel = "label"')
+    shown = altgrad.run(pipeline + '[study]\nvary."data.features" = [["a"], ["b", "c"]]').stdout
+    assert (shown.count("train.csv"), shown.count("Ranked on")) == (1, 1)
+
+
 def test_a_variants_seeds_go_by_its_name(altgrad):
     altgrad.run(SMALL + "[study]\nseeds = [1, 2]\nvariant.mine = {}")
     (variant,) = json.loads(altgrad("report", "out/mine", "--json").stdout)["variants"]
-    assert (variant["variant"], variant["n"]) == ("mine", 2)
+    assert (variant["variant"], variant["n"]) == ("out/mine", 2)
 
 
 def test_a_damaged_or_deleted_model_is_passed_over(altgrad, two_runs):

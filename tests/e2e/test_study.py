@@ -101,12 +101,16 @@ def test_run_again_it_does_only_what_is_missing(altgrad):
 
 
 def test_a_new_key_keeps_the_runs_whose_settings_it_leaves_alone(altgrad):
-    altgrad.run(STUDY, "seed=1")
+    altgrad.run(STUDY, "seed=1", ONE_THREAD)
     first = altgrad.result("out/trainer=bp/seed-1")
-    shown = altgrad.run(STUDY, "seed=1", 'study.vary."model.hidden"=[[24], [8]]').stdout
+    shown = altgrad.run(STUDY, "seed=1", ONE_THREAD, 'study.vary."model.hidden"=[[24], [8]]').stdout
     assert altgrad.result("out/trainer=bp,hidden=24/seed-1") == first  # its seconds too
     assert altgrad.result("out/trainer=bp,hidden=8/seed-1")["widths"] == [64, 8, 10]
-    assert "2 runs that the study no longer lists" in shown
+    assert "2 runs under names that the study no longer lists" in shown
+
+    altgrad.run(STUDY, "seed=1", 'study.vary."compute.threads"=[1, 2]')
+    assert altgrad.result("out/trainer=bp,threads=1/seed-1") == first
+    assert altgrad.result("out/trainer=bp,threads=2/seed-1")["threads"] == 2
 
 
 def test_variants_that_an_override_makes_alike_are_pointed_out(altgrad):
@@ -159,9 +163,23 @@ def test_a_damaged_run_holds_up_no_other(altgrad):
     altgrad.write("out/trainer=bp/seed-1/result.json", "{")
     altgrad.write("out/trainer=dfa/seed-1/metrics.jsonl", "{\n")
     done = altgrad.run(STUDY, "study.seeds=[1, 2]", status=1)
-    assert "trainer=bp/seed-1: failed: damaged, so delete its folder" in done.stdout
+    assert "trainer=bp/seed-1: damaged: delete its folder" in done.stdout
     assert done.stderr.count("trainer=dfa/seed-1/metrics.jsonl") == 1
     assert [variant["n"] for variant in summary(altgrad).values()] == [1, 2]
+
+
+def test_a_damaged_trial_hands_the_win_to_no_other(altgrad):
+    settings = ("seed=1", f"{TRAINER}=bp")
+    altgrad.run(TUNED, *settings)
+    before = stamps(altgrad)
+    altgrad.write("out/trainer=bp/tune/lr=0.01/altgrad-run.json", "{")
+    done = altgrad.run(TUNED, *settings, flags=["--on-change", "redo"], status=1)
+    assert "tune/lr=0.01: damaged" in done.stdout
+    assert "delete it first" in altgrad.run(TUNED, *settings, flags=["--force"], status=2).stderr
+    assert (altgrad.folder / "out/trainer=bp/tune/lr=1e-05").exists()
+    shutil.rmtree(altgrad.folder / "out/trainer=bp/tune/lr=0.01")
+    altgrad.run(TUNED, *settings)
+    assert stamps(altgrad) == before
 
 
 def test_a_rebuilt_plugins_runs_are_refused_by_name_and_redone_alone(altgrad):

@@ -173,7 +173,7 @@ function bandCaption(variants) {
 
 // Several variants on one set at a time, or a lone one on all its sets.
 function learningFigure(ranking, { variants }) {
-  if (!variants.some((variant) => variant.histories[0].stage.length)) return null;
+  if (!variants.some((variant) => variant.histories.length)) return null;
   const splits = splitsOf(ranking, variants);
   const isLone = variants.length === 1;
   const linesFor = (choice) =>

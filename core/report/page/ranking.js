@@ -166,7 +166,7 @@ function unfinishedRuns() {
   const items = report.variants
     .flatMap(({ variant, runs, trials = [] }) => [
       ...trials
-        .filter((trial) => trial.status === "failed")
+        .filter((trial) => ["failed", "damaged"].includes(trial.status))
         .map((trial) => `${variant}, trial of ${describeSettings(trial.tuned)}: ${why(trial)}`),
       ...d3
         .groups(

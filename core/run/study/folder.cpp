@@ -35,6 +35,17 @@ std::vector<std::string> run_folders(const StudyLayout& layout) {
     return folders;
 }
 
+// Only a record that reads as altgrad's shows that the files beside it are altgrad's.
+void check_removable(const fs::path& run) {
+    try {
+        if (fs::exists(run / run_files::identity)) {
+            read_identity(run / run_files::identity);
+        }
+    } catch (const InputError& error) {
+        throw InputError("{}\n--force leaves that folder to you: delete it first.", error.what());
+    }
+}
+
 }  // namespace
 
 void check_variant_names(const StudyLayout& layout) {
@@ -90,21 +101,23 @@ Descriptor open_study_folder(StudyLayout layout, const Destination& destination,
     create_folder(folder);
     Descriptor lock = lock_folder(folder, as_shard);
     const Descriptor writing = lock_study_files(folder);
-    for (const std::string_view name : study_files::summaries) {
-        fs::remove(folder / name);
-    }
     const std::vector<std::string> before =
         run_folders(read_layout(folder).value_or(StudyLayout{}));
     const std::vector<std::string> now = run_folders(layout);
     if (destination.force) {
-        for (const auto& runs : {before, now}) {
-            std::ranges::for_each(runs, [&](const std::string& run) { remove_run(folder / run); });
+        for (const auto step : {check_removable, remove_run}) {
+            for (const auto& runs : {before, now}) {
+                std::ranges::for_each(runs, [&](const std::string& run) { step(folder / run); });
+            }
         }
     }
     const std::set listed(now.begin(), now.end());
     std::ranges::copy_if(before, std::back_inserter(layout.retired), [&](const std::string& run) {
         return !listed.contains(run) && fs::exists(folder / run / run_files::identity);
     });
+    for (const std::string_view name : study_files::summaries) {
+        fs::remove(folder / name);
+    }
     write_layout(folder, layout);
     return lock;
 }

@@ -151,7 +151,7 @@ std::vector<Slot> StudyPlan::slots_left() const {
 
 std::optional<std::string> StudyPlan::refusal_of(Slot slot) {
     const fs::path& folder = slot.state.folder;
-    if (!fs::exists(folder) || slot.state.status == Status::finished) {
+    if (!fs::exists(folder) || slot.state.result || slot.state.status == Status::damaged) {
         return std::nullopt;
     }
     try {

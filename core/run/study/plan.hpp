@@ -29,7 +29,10 @@ struct StudyOptions {
 // One run or trial.
 struct Slot {
     // A crash may have been the machine's doing, so it gets another try.
-    bool is_left() const { return state.is_pending() || state.status == Status::failed; }
+    bool is_left() const {
+        using enum Status;
+        return state.status == missing || state.status == outdated || state.status == failed;
+    }
 
     std::size_t variant = 0;
     std::optional<std::size_t> candidate;  // nothing while its variant has no winner

@@ -78,8 +78,12 @@ private:
                                 candidate_of(slot));
         }
         const Fingerprint& wanted = candidate_of(slot).fingerprint;
+        if (wanted.libraries.empty()) {  // any build would match, however old
+            return {};
+        }
         for (auto [run, end] = retired_.equal_range(wanted.inputs); run != end; ++run) {
-            if (inspect_run(run->second, slot.state.seed, wanted).result) {
+            const auto result = inspect_run(run->second, slot.state.seed, wanted).result;
+            if (result && result->threads == plan_.pipeline_of(slot).compute.threads) {
                 return run->second;
             }
         }

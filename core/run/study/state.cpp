@@ -59,8 +59,8 @@ RunStatus inspect_run(const fs::path& folder, std::uint64_t seed, const Fingerpr
             read_status(run, expected);
             break;
         } catch (const InputError& error) {
-            run.status = Status::failed;
-            run.failure = fmt::format("damaged, so delete its folder to redo it: {}", error.what());
+            run.status = Status::damaged;
+            run.failure = fmt::format("delete its folder to redo it ({})", error.what());
         }
     }
     return run;

@@ -14,22 +14,23 @@
 
 namespace altgrad {
 
-// An outdated run is of other settings, data or libraries than the study now has.
-enum class Status { missing, outdated, failed, diverged, finished };
+// An outdated run is of other settings, data or libraries than the study now has. A damaged
+// one has a record that can't be read, and is left to the user: it may be worth recovering.
+enum class Status { missing, outdated, damaged, failed, diverged, finished };
 constexpr auto names_of(Status /*unused*/) {
-    return Names<5>{"missing", "outdated", "failed", "diverged", "finished"};
+    return Names<6>{"missing", "outdated", "damaged", "failed", "diverged", "finished"};
 }
 
 struct RunStatus {
     bool has_failed() const { return status == Status::failed || status == Status::diverged; }
-    bool is_pending() const { return status == Status::missing || status == Status::outdated; }
+    bool is_pending() const { return !has_failed() && status != Status::finished; }
 
     fs::path folder;
     std::uint64_t seed = 0;
     Status status = Status::missing;
     std::string data;                 // its checksum, once the run has started
     std::optional<RunResult> result;  // if finished
-    std::string failure;              // the reason, if it has failed
+    std::string failure;              // the reason, if it has failed or is damaged
 };
 
 struct VariantStatus {
@@ -38,7 +39,6 @@ struct VariantStatus {
     std::vector<RunStatus> runs;        // one for each seed
 };
 
-// A run with a damaged record counts as failed.
 RunStatus inspect_run(const fs::path& folder, std::uint64_t seed, const Fingerprint& expected);
 VariantStatus inspect_variant(const fs::path& study, const Variant& variant,
                               std::span<const std::uint64_t> seeds);

@@ -45,13 +45,12 @@ int report_error(std::string_view text, int status) {
 
 // The result last, as in a run.
 void copy_run(const fs::path& from, const fs::path& to) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
-        const fs::path name = entry.path().filename();
-        if (entry.is_regular_file() && name != run_files::result && name != run_files::lock) {
-            write_file(to / name, read_file(entry));
+    for (const std::string_view name : {run_files::identity, run_files::metrics, run_files::model,
+                                        run_files::predictions, run_files::result}) {
+        if (fs::exists(from / name)) {
+            write_file(to / name, read_file(from / name));
         }
     }
-    write_file(to / run_files::result, read_file(from / run_files::result));
 }
 
 void carry_out(const Job& job, const Destination& destination, const fs::path& twin) {
