@@ -14,8 +14,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace altgrad::HWY_NAMESPACE {
 
-// The most numbers in a block of `b`, which has to stay in the second-level cache.
-inline constexpr std::size_t b_block_floats = 48 * 1024;
+// The most numbers in a block of `b`, which should stay in the second-level cache. It holds all of
+// a batch of 256, so that the weights are read once.
+inline constexpr std::size_t b_block_floats = 100 * 1024;
 
 // Four rows of four, `stride` apart, become four rows of a panel's four columns.
 HWY_INLINE void transpose_block(const float* from, std::size_t stride, float* to) {

@@ -164,9 +164,9 @@ TEST_CASE("a product is right when only the columns looked at are plain") {
         }
     };
     // Blocks with the most entries, and with the most columns.
-    const std::vector<Case> cases{{65, 768, 128, 4, false, mislead},
-                                  {65, 768, 128, 2, false, mislead},
-                                  {65, 3072, 16, 2, false, mislead}};
+    const std::vector<Case> cases{{65, 800, 128, 4, false, mislead},
+                                  {65, 800, 128, 2, false, mislead},
+                                  {65, 6400, 16, 2, false, mislead}};
     set_thread_count(1);
     std::ranges::for_each(cases, &Case::check_plain);
 }
