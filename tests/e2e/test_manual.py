@@ -71,7 +71,7 @@ def reader(tmp_path_factory):
 def test_commands_succeed(reader, commands):
     # The papers' studies take hours, so they are only checked, on the data set that is here.
     script = re.sub(
-        r"^altgrad run configs/papers/.*",
+        r"^altgrad run configs/papers/(?:.*\\\n)*.*",
         r"\g<0> --dry-run --set data.source=mnist",
         commands,
         flags=re.M,
