@@ -64,7 +64,7 @@ Json summed_confusion(std::span<const RunResult* const> runs) {
 
 // The settings of its runs, then where they ran.
 Json settings_json(const Outcome& outcome) {
-    Json json = read_identity(outcome.first_finished()->folder / run_files::identity).settings;
+    Json json = settings_of(*outcome.first_finished());
     json.erase("seed");
     json.erase("name");
     const auto all_of = [&](auto member) {

@@ -18,10 +18,6 @@ std::string data_of(const Outcome& outcome) {
     return started == runs.end() ? "" : started->data;
 }
 
-std::map<std::string, std::string> settings_of(const RunStatus& run) {
-    return read_identity(run.folder / run_files::identity).settings;
-}
-
 // The outcomes on one data set. A checksum covers the columns in use, so it settles whether two
 // belong together only if they use the same ones; else the file's name and the classes must do.
 struct DataSet {

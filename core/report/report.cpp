@@ -57,7 +57,7 @@ Results report_on(std::span<const fs::path> given, const fs::path& folder) {
     const std::vector<Findings> findings = findings_of(results);
     write_page(results, findings, folder);  // first, as it marks the others as altgrad's
     write_file(folder / study_files::similarity, similarity_csv(findings));
-    write_summaries(results, folder);
+    write_summaries(results, findings, folder);
     return results;
 }
 

@@ -170,6 +170,10 @@ Results load_results(std::span<const fs::path> given) {
     return results;
 }
 
+std::map<std::string, std::string> settings_of(const RunStatus& run) {
+    return read_identity(run.folder / run_files::identity).settings;
+}
+
 std::vector<Epoch> epochs_of(const RunStatus& run) {
     std::vector<Epoch> epochs;
     if (run.result) {

@@ -1,6 +1,7 @@
 // The results in a run's folder, a study's, or several, in one form.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -39,6 +40,9 @@ struct Results {
 
 // Each folder is a run's or a study's, or has such folders in it. Throws InputError.
 Results load_results(std::span<const fs::path> given);
+
+// Of a run that has started, by their keys in --set. Throws InputError.
+std::map<std::string, std::string> settings_of(const RunStatus& run);
 
 // None if the run has not finished, or its record of them is damaged.
 std::vector<Epoch> epochs_of(const RunStatus& run);

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "report/ranking.hpp"
+#include "report/metrics.hpp"
 #include "run/json.hpp"
 
 namespace altgrad {
@@ -100,9 +100,9 @@ std::string line_of(const Cells& cells) {
 // The columns that say which outcome a row is of.
 class Leading {
 public:
-    explicit Leading(const Results& results)
+    Leading(const Results& results, std::span<const Findings> findings)
         : varied_(results.varied_keys()), tuned_(results.tuned_keys()) {
-        for (const Ranking& ranking : rankings(results)) {
+        for (const auto& [ranking, compared] : findings) {
             for (const Outcome* outcome : ranking.outcomes) {
                 data_[outcome] = ranking.data_name;
             }
@@ -156,8 +156,7 @@ void add_estimate(Cells& cells, const std::optional<Estimate>& found) {
 }
 
 // A row for each outcome.
-std::string summary_csv(const Results& results) {
-    const Leading leading(results);
+std::string summary_csv(const Results& results, const Leading& leading) {
     const std::vector<std::string> names = estimated_names(results);
     Cells heading =
         leading.heading({"trainers", "n", "failed", "missing", "at_edge", "failed_trials"});
@@ -181,8 +180,7 @@ std::string summary_csv(const Results& results) {
 }
 
 // A row for each epoch of each finished run.
-std::string curves_csv(const Results& results) {
-    const Leading leading(results);
+std::string curves_csv(const Results& results, const Leading& leading) {
     const std::vector<Metric> present = metrics_in(results);
     Cells heading =
         leading.heading({"seed", "stage", "stage_name", "trainer", "epoch", "seconds", "lr"});
@@ -217,9 +215,11 @@ std::string summary_json(const Results& results) {
     return json_text(json, 2) + "\n";
 }
 
-void write_summaries(const Results& results, const fs::path& folder) {
-    write_file(folder / study_files::curves, curves_csv(results));
-    write_file(folder / study_files::summary_csv, summary_csv(results));
+void write_summaries(const Results& results, std::span<const Findings> findings,
+                     const fs::path& folder) {
+    const Leading leading(results, findings);
+    write_file(folder / study_files::curves, curves_csv(results, leading));
+    write_file(folder / study_files::summary_csv, summary_csv(results, leading));
     write_file(folder / study_files::summary_json, summary_json(results));
 }
 

@@ -17,13 +17,16 @@ namespace {
 
 constexpr std::chrono::milliseconds between_looks{5};
 
-// By the fingerprint of their inputs.
-std::multimap<std::string, fs::path> retired_runs(const fs::path& study) {
-    std::multimap<std::string, fs::path> runs;
+// Folders, by the fingerprint of their runs' inputs and their seed.
+using RetiredRuns = std::multimap<std::pair<std::string, std::string>, fs::path>;
+
+RetiredRuns retired_runs(const fs::path& study) {
+    RetiredRuns runs;
     const StudyLayout layout = read_layout(study).value_or(StudyLayout{});
     for (const std::string& run : layout.retired) {
         unless_damaged([&] {
-            runs.emplace(fingerprint_of(read_identity(study / run / run_files::identity)).inputs,
+            Identity identity = read_identity(study / run / run_files::identity);
+            runs.emplace(std::pair(fingerprint_of(identity).inputs, identity.settings["seed"]),
                          study / run);
         });
     }
@@ -81,7 +84,8 @@ private:
         if (wanted.libraries.empty()) {  // any build would match, however old
             return {};
         }
-        for (auto [run, end] = retired_.equal_range(wanted.inputs); run != end; ++run) {
+        const std::pair key(wanted.inputs, std::to_string(slot.state.seed));
+        for (auto [run, end] = retired_.equal_range(key); run != end; ++run) {
             const auto result = inspect_run(run->second, slot.state.seed, wanted).result;
             if (result && result->threads == plan_.pipeline_of(slot).compute.threads) {
                 return run->second;
@@ -173,8 +177,7 @@ private:
     const StudyPlan& plan_;
     std::span<const std::string> command_;
     const StudyObserver& observer_;
-    std::multimap<std::string, fs::path> retired_ =
-        retired_runs(plan_.options().destination.folder);
+    RetiredRuns retired_ = retired_runs(plan_.options().destination.folder);
     StudyProgress progress_;
     std::list<Active> active_;
 };
